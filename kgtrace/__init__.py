@@ -1,0 +1,43 @@
+"""Next-visit disease prediction, with reasoning that cites the record and a knowledge graph.
+
+The names below are the public interface. Each loads on first use, which keeps the command line quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kgtrace.api.runs import estimate, read_traces, trace
+    from kgtrace.api.toolbox import Toolbox
+    from kgtrace.cohort.layouts import load_cohort
+    from kgtrace.errors import KgtraceError
+    from kgtrace.graph.store import load_graph
+    from kgtrace.schema import Trace
+
+__all__ = [
+    "KgtraceError",
+    "Toolbox",
+    "Trace",
+    "estimate",
+    "load_cohort",
+    "load_graph",
+    "read_traces",
+    "trace",
+]
+
+_HOMES = {
+    "KgtraceError": "errors",
+    "Toolbox": "api.toolbox",
+    "Trace": "schema",
+    "estimate": "api.runs",
+    "load_cohort": "cohort.layouts",
+    "load_graph": "graph.store",
+    "read_traces": "api.runs",
+    "trace": "api.runs",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kgtrace' has no attribute {name!r}")
+    return getattr(import_module(f"kgtrace.{_HOMES[name]}"), name)

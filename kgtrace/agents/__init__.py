@@ -1,0 +1,7 @@
+"""The two LangGraph agents: one chooses for a target, and one writes a case's trace."""
+
+from pathlib import Path
+
+PROMPTS = Path(__file__).with_name("prompts")
+# Raise this with any change to what a model reads: a run refuses to mix two versions.
+PROMPT_VERSION = 1

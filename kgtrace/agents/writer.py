@@ -1,0 +1,187 @@
+"""The agent that writes one case's trace: gather, estimate, write with tools, verify, repair."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from kgtrace.agents import PROMPT_VERSION, PROMPTS
+from kgtrace.agents.flow import run_flow
+from kgtrace.agents.lookups import look_up, offered
+from kgtrace.agents.styles import Sheet
+from kgtrace.errors import CallError
+from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.findings import weigh_by_rule
+from kgtrace.evidence.gather import Subject, gather
+from kgtrace.evidence.verifier import Verifier
+from kgtrace.llm.interface import Call, Message, Model, Probability, compact
+from kgtrace.llm.prompts import render
+from kgtrace.schema import Case, Problem, Step, Style, ToolCall, Trace
+from kgtrace.tools.context import Context
+
+MODEL_ERROR = "model-error"
+TOOL_BUDGETS: dict[Style, int] = {"choices": 2, "prose": 4}
+MAX_TOKENS: dict[Style, int] = {"choices": 400, "prose": 900}
+
+
+@dataclass(frozen=True)
+class State:
+    """One attempt. It holds no label: the next visit can reach it only as a `hint`."""
+
+    sheet: Sheet
+    chart: Chart
+    hint: bool | None = None
+    probability: Probability | None = None
+    turns: tuple[Message, ...] = ()
+    call: Call | None = None
+    calls: tuple[ToolCall, ...] = ()
+    calls_left: int = 0
+    repairs_left: int = 0
+    repaired: bool = False
+    steps: tuple[Step, ...] = ()
+    verdict: bool | None = None
+    problems: tuple[Problem, ...] = ()
+
+
+Update = dict[str, Any]
+
+
+class Writer:
+    def __init__(
+        self, context: Context, model_name: str, style: Style, hints: bool, tool_calls: int | None
+    ) -> None:
+        self._context, self._model_name, self._style, self._hints = context, model_name, style, hints
+        self._as_published = context.protocol == "paper"
+        self._budget = 0 if self._as_published else TOOL_BUDGETS[style] if tool_calls is None else tool_calls
+        self._verifier = Verifier(context.lexicon)
+
+    def begin(self, chart: Chart, subject: Subject) -> State:
+        sheet = Sheet(self._style, subject, chart.record, gather(chart, subject, self._context.protocol))
+        return State(sheet, chart, calls_left=self._budget, repairs_left=0 if self._as_published else 1)
+
+    async def trace(self, case: Case, chart: Chart, subject: Subject) -> Trace:
+        start = self.begin(chart, subject)
+        if self._context.model is None:
+            steps, verdict = weigh_by_rule(start.sheet.findings)
+            state = replace(start, steps=steps, verdict=verdict)
+            return self._finish(case, replace(state, **await self.verify(state)))
+        hint = case.label if self._hints and case.split == "train" else None
+        if self._as_published:
+            return self._finish(case, await self._attempt(replace(start, hint=hint)))
+        first = await self._attempt(start)
+        if hint is None or first.verdict in (hint, None):
+            return self._finish(case, first)
+        again = State(first.sheet, chart, hint=hint, probability=first.probability, calls=first.calls)
+        again = await self._attempt(again)
+        return (
+            self._finish(case, again, first.verdict) if again.verdict == hint else self._finish(case, first)
+        )
+
+    async def _attempt(self, state: State) -> State:
+        return State(**await run_flow(self._flow, state, steps=2 * self._budget + 8))
+
+    @cached_property
+    def _flow(self) -> Any:
+        from langgraph.graph import END, START, StateGraph
+
+        flow = StateGraph(State)
+        for node in (self.estimate, self.write, self.use_tool, self.verify, self.ask_for_repair):
+            flow.add_node(node)
+        flow.add_edge(START, "estimate")
+        flow.add_conditional_edges("estimate", lambda state: END if _failed(state) else "write")
+        flow.add_conditional_edges(
+            "write", lambda s: END if _failed(s) else "use_tool" if s.call else "verify"
+        )
+        flow.add_edge("use_tool", "write")
+        flow.add_conditional_edges(
+            "verify", lambda s: "ask_for_repair" if s.problems and s.repairs_left else END
+        )
+        flow.add_edge("ask_for_repair", "write")
+        return flow.compile()
+
+    @property
+    def _model(self) -> Model:
+        assert self._context.model is not None
+        return self._context.model
+
+    async def estimate(self, state: State) -> Update:
+        """Before the rationale and without a hint: after either, the probability is near 0 or 1."""
+        try:
+            return {"probability": state.probability or await self._model.probability(state.sheet.question())}
+        except CallError as error:
+            return _failure(state, error)
+
+    async def write(self, state: State) -> Update:
+        sheet = state.sheet
+        turns = state.turns or tuple(sheet.request(state.hint, state.calls_left))
+        tools = offered(sheet) if state.calls_left else []
+        try:
+            reply = await self._model.write(turns, sheet.schema, tools, max_tokens=MAX_TOKENS[sheet.style])
+        except CallError as error:
+            return _failure(state, error)
+        if reply.call:
+            return {"call": reply.call, "turns": (*turns, Message(role="assistant", call=reply.call))}
+        steps, verdict = sheet.read(reply.answer)
+        said = Message(role="assistant", content=compact(reply.answer))
+        return {"steps": steps, "verdict": verdict, "turns": (*turns, said), "repaired": bool(state.problems)}
+
+    async def use_tool(self, state: State) -> Update:
+        assert state.call is not None
+        sheet, made, told = await look_up(state.call, state.sheet, state.chart, self._context)
+        return {
+            "sheet": sheet,
+            "call": None,
+            "calls": (*state.calls, made),
+            "calls_left": state.calls_left - 1,
+            "turns": (*state.turns, Message(role="tool", content=told)),
+        }
+
+    async def verify(self, state: State) -> Update:
+        assert state.verdict is not None
+        sheet, hinted = state.sheet, state.hint is not None
+        checked = (state.chart, sheet.subject.target, sheet.evidence, state.steps, state.verdict)
+        return {"problems": self._verifier.check(*checked, hinted=hinted)}
+
+    async def ask_for_repair(self, state: State) -> Update:
+        asked = render(PROMPTS / "repair.jinja", problems=state.problems)
+        return {"turns": (*state.turns, *asked), "repairs_left": state.repairs_left - 1, "calls_left": 0}
+
+    def _finish(self, case: Case, state: State, unhinted_verdict: bool | None = None) -> Trace:
+        record, target, evidence = case.record, state.sheet.subject.target, state.sheet.evidence
+        right = state.verdict is not None and state.verdict == case.label
+        return Trace(
+            patient_id=case.patient_id,
+            visit_id=case.visit_id,
+            target=case.target,
+            target_name=target.name,
+            split=case.split,
+            model=self._model_name,
+            protocol=self._context.protocol,
+            prompt_version=PROMPT_VERSION,
+            age=record.age,
+            sex=record.sex,
+            visits=record.visits,
+            already_has=any(code.role == "target" for code in evidence.codes),
+            codes=evidence.codes,
+            absent=evidence.absent,
+            paths=evidence.paths,
+            tool_calls=state.calls,
+            steps=state.steps,
+            verdict=state.verdict,
+            probability=state.probability.value if state.probability else None,
+            probability_source=state.probability.source if state.probability else None,
+            label=case.label,
+            hinted=state.hint is not None,
+            unhinted_verdict=unhinted_verdict,
+            repaired=state.repaired,
+            problems=state.problems,
+            kept=right and (self._as_published or not state.problems),
+        )
+
+
+def _failure(state: State, error: CallError) -> Update:
+    """A repair that fails leaves the first draft, with its problems."""
+    return {"problems": (*state.problems, Problem(kind=MODEL_ERROR, detail=str(error)))}
+
+
+def _failed(state: State) -> bool:
+    return any(problem.kind == MODEL_ERROR for problem in state.problems)

@@ -1,0 +1,154 @@
+"""The agents' tools and the verifier as plain functions, and the tools in LangChain's form."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from pydantic import ValidationError
+
+from kgtrace.api.runs import hosts, wait_for
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.targets import load_targets
+from kgtrace.errors import InputError, KgtraceError, first_fault
+from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.choices import PATHS_A_TARGET
+from kgtrace.evidence.linker import Query
+from kgtrace.evidence.vectors import DEFAULT_EMBEDDER
+from kgtrace.evidence.verifier import Verifier
+from kgtrace.graph.store import Graph, load_graph
+from kgtrace.llm.address import locate
+from kgtrace.llm.backends import make_model
+from kgtrace.schema import Link, Problem, Protocol, Record, Route, System, Trace
+from kgtrace.tools.context import A, Context, R, Tool
+from kgtrace.tools.link import LINK
+from kgtrace.tools.neighbors import NEIGHBORS, Neighborhood
+from kgtrace.tools.paths import PATHS, Paths
+from kgtrace.tools.prune import PRUNE
+from kgtrace.tools.record import RECORD, RecordPage
+
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
+
+class Toolbox:
+    """Tools over one graph. With a model, `link` and `prune` consult it; use `with`, or call `close`."""
+
+    def __init__(
+        self,
+        graph: Graph | str | Path,
+        model: str = "none",
+        *,
+        protocol: Protocol = "patient",
+        base_url: str | None = None,
+        allow_remote: str | Sequence[str] = (),
+        embedder: str = DEFAULT_EMBEDDER,
+    ) -> None:
+        address = locate(model, base_url, hosts(allow_remote))
+        self._context = Context(graph if isinstance(graph, Graph) else load_graph(graph), protocol, embedder)
+        self._verifier = Verifier(self._context.lexicon)
+        self._chart: Chart | None = None
+        self._portal: BlockingPortal | None = None
+        with ExitStack() as stack:
+            if address:
+                # A model's connections belong to one event loop, so that loop lives as long as the toolbox.
+                self._portal = stack.enter_context(start_blocking_portal())
+                self._context.model = make_model(address)
+                stack.callback(self._portal.call, self._context.model.close)
+                self._portal.call(self._context.model.start)
+            self._open = stack.pop_all()
+
+    def close(self) -> None:
+        self._open.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def for_patient(self, cohort: Cohort, patient_id: str, visit_id: str | None = None) -> Self:
+        """A toolbox whose `record` reads this patient up to a visit: by default, the last."""
+        bound = copy(self)
+        bound._chart = self._chart_of(
+            cohort.record(cohort.position(patient_id, visit_id), history=self._history)
+        )
+        return bound
+
+    def link(self, text: str, system: System | None = None) -> Link:
+        """The node for a phrase, or with `system` for a code."""
+        return self._call(LINK, text=text, system=system)
+
+    def neighbors(self, node: str, relation: str | None = None, limit: int = 12) -> Neighborhood:
+        return self._call(NEIGHBORS, node=node, relation=relation, limit=limit)
+
+    def paths(self, source: str, target: str, limit: int = 3) -> Paths:
+        return self._call(PATHS, source=source, target=target, limit=limit)
+
+    def prune(self, target: str, paths: Sequence[Route], keep: int = PATHS_A_TARGET) -> Paths:
+        return self._call(PRUNE, target=target, paths=paths, keep=keep)
+
+    def record(self, search: str | None = None, limit: int = 12) -> RecordPage:
+        return self._call(RECORD, search=search, limit=limit)
+
+    def verify(
+        self, trace: Trace, cohort: Cohort, targets: str | Path | Sequence[str] | None = None
+    ) -> tuple[Problem, ...]:
+        """Check a trace afresh against the cohort and the graph. Give `targets` if it is not a built-in one."""
+        target = next((t for t in load_targets(targets or trace.target) if t.key == trace.target), None)
+        if target is None:
+            raise InputError(f"The trace's target {trace.target!r} is not among those given.")
+        if trace.verdict is None:
+            return trace.problems
+        position = cohort.position(trace.patient_id, trace.visit_id)
+        chart = self._chart_of(cohort.record(position, history=trace.protocol == "patient"))
+        return self._verifier.check(
+            chart, target, trace.evidence, trace.steps, trace.verdict, hinted=trace.hinted
+        )
+
+    def as_langchain(self) -> "list[BaseTool]":
+        """Each returns JSON text, and a mistake in its arguments as a message. `record` needs a patient."""
+        from langchain_core.tools import StructuredTool, ToolException
+
+        def run(tool: Tool[Any, Any], /, **arguments: Any) -> str:
+            try:
+                return str(self._call(tool, **arguments).model_dump_json())
+            except KgtraceError as error:
+                raise ToolException(str(error)) from error
+
+        tools: list[Tool[Any, Any]] = [LINK, NEIGHBORS, PATHS, PRUNE, *([RECORD] if self._chart else [])]
+        return [
+            StructuredTool(
+                name=tool.name,
+                description=tool.description,
+                args_schema=tool.arguments,
+                func=lambda _run=partial(run, tool), **arguments: _run(**arguments),
+                handle_tool_error=True,
+                handle_validation_error=str,
+            )
+            for tool in tools
+        ]
+
+    @property
+    def _history(self) -> bool:
+        return self._context.protocol == "patient"
+
+    def _chart_of(self, record: Record) -> Chart:
+        queries = [Query(diagnosis.title, diagnosis.system, diagnosis.code) for diagnosis in record.diagnoses]
+        links = self._wait(partial(self._context.linker.link, queries, self._context.model))
+        codes = ((diagnosis.system, diagnosis.code) for diagnosis in record.diagnoses)
+        return Chart(record, dict(zip(codes, links, strict=True)), self._context.lexicon)
+
+    def _call(self, tool: Tool[A, R], **arguments: object) -> R:
+        try:
+            asked = tool.arguments.model_validate(arguments)
+        except ValidationError as error:
+            raise InputError(f"{tool.name}: {first_fault(error)}.") from error
+        result: R = self._wait(partial(tool.run, self._context, self._chart, asked))
+        return result
+
+    def _wait(self, work: Callable[[], Any]) -> Any:
+        return self._portal.call(work) if self._portal else wait_for(work)

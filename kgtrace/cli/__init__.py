@@ -1,0 +1,51 @@
+"""The command line: parse, call, show. Each command imports what it needs, so that `--help` is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kgtrace.cli import data, traces
+from kgtrace.cli.defaults import read_defaults
+from kgtrace.errors import KgtraceError
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for command in (traces.demo, data.fetch, data.cohort, data.link, traces.trace, traces.show):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kgtrace {version('kgtrace')}")
+        raise typer.Exit
+
+
+@app.callback()
+def start(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Predict the diseases of a patient's next visit, with reasoning that cites the record and a graph.
+
+    A research tool, not a medical device. Start with `kgtrace demo`.
+    """
+    context.default_map = read_defaults(context.command)
+
+
+def main() -> None:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    try:
+        app(prog_name="kgtrace")
+    except (KgtraceError, OSError) as error:
+        from kgtrace.files.progress import console, printable
+
+        cure = " Check the path, its permissions and the free space." if isinstance(error, OSError) else ""
+        console.print(printable(f"Error: {error}{cure}"))
+        sys.exit(2)

@@ -1,0 +1,57 @@
+"""The flags that several commands share, and standard output."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Patients = Annotated[Path, Argument(metavar="PATIENTS", help="A MIMIC folder, or a table of diagnoses.")]
+GraphOption = Annotated[str, Option(metavar="G", help="PrimeKG's kg.csv or kg.csv.gz.")]
+ModelOption = Annotated[
+    str, Option(metavar="M", help="hf/<id or folder>, vllm/<name>, openai/<name>, ollama/<name> or none.")
+]
+Targets = Annotated[
+    str | None, Option(metavar="T", help="Built-in names with commas, all, or a YAML file. [default: ten]")
+]
+SystemOption = Annotated[
+    Literal["icd9", "icd10", "icd10who", "snomed"] | None,
+    Option(case_sensitive=False, help="The code system, where the input does not say."),
+]
+DateOrderOption = Annotated[
+    Literal["dmy", "mdy"] | None, Option(case_sensitive=False, help="How to read a date like 03/04/2020.")
+]
+ProtocolOption = Annotated[
+    Literal["patient", "paper"], Option(help="Ours, or the published recipe.", case_sensitive=False)
+]
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model server's address.")]
+AllowRemote = Annotated[
+    list[str] | None, Option(metavar="HOST", help="Another machine to which patient data may be sent.")
+]
+Embedder = Annotated[
+    str | None, Option(metavar="ID", help="A sentence-transformers model. [default: MiniLM]")
+]
+Json = Annotated[bool, Option("--json", help="Write JSON, and nothing else, to standard output.")]
+
+
+def given(**options: object) -> dict[str, Any]:
+    """What the user set. The rest keep the defaults of the function that is called."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=1))
+
+
+def print_result(*parts: "RenderableType") -> None:
+    from rich.console import Console
+
+    # A pipe has no width, and wrapped lines would defeat grep.
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 400)
+    with console.capture() as captured:
+        console.print(*parts, sep="\n")
+    print("\n".join(line.rstrip() for line in captured.get().split("\n")), end="", flush=True)

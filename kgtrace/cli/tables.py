@@ -1,0 +1,53 @@
+"""Cohorts and links as tables for a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kgtrace.cohort.cohort import CohortSummary
+from kgtrace.files.progress import printable
+from kgtrace.schema import Link
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    made = Table(box=None, pad_edge=False)
+    for name in header:
+        made.add_column(name, overflow="fold")
+    for row in rows:
+        made.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+    return made
+
+
+def render_cohort(summary: CohortSummary) -> RenderableType:
+    rows = []
+    for target, count in summary.positives.items():
+        unknown = summary.unlabelled.get(target, 0)
+        share = f"{count / (summary.pairs - unknown):.0%}" if summary.pairs > unknown else None
+        rows.append((target, f"{count:,}", share, f"{unknown:,}" if unknown else None))
+    header = ("Target", "Next visits with it", "Share", "Cannot be labelled" if summary.unlabelled else "")
+    notes = [f"Skipped {count:,}: {reason}." for reason, count in summary.skipped.items()]
+    if summary.untitled_codes:
+        notes.append(f"{summary.untitled_codes:,} codes have no title. They are kept.")
+    if summary.unlabelled:
+        notes.append(
+            "A visit cannot be labelled where its codes are too coarse for a target, or of another system."
+        )
+    counts = f"{summary.patients:,} patients, {summary.visits:,} visits, {summary.pairs:,} pairs of adjacent visits"
+    return Group(Text(f"{summary.layout}: {counts}.\n"), table(header, rows), *map(Text, notes))
+
+
+def render_links(links: Sequence[Link]) -> RenderableType:
+    rows = (
+        (
+            link.code,
+            link.title,
+            "; ".join(f"{node.name} ({node.id})" for node in link.nodes) or "no node",
+            link.method,
+            link.score,
+            link.status,
+        )
+        for link in links
+    )
+    return table(("Code", "Title", "Nodes", "Method", "Score", "Status"), rows)

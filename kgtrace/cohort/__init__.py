@@ -1,0 +1,1 @@
+"""Patients' records: readers, code tables, targets, splits and cases."""

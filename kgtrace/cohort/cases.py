@@ -1,0 +1,120 @@
+"""Splits, and the one sampler that turns a cohort into cases."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from pydantic import NonNegativeInt
+
+from kgtrace.cohort.cohort import Code, Cohort
+from kgtrace.cohort.targets import Target
+from kgtrace.schema import Case, Frozen, Protocol, Split
+
+
+class Sampling(Frozen):
+    """Which visits become cases. Sizes count visits; `seed` draws them and never moves a patient."""
+
+    protocol: Protocol = "patient"
+    split: Split | Literal["all"] = "all"
+    visits: Literal["pairs", "last", "all"] = "pairs"
+    train_size: NonNegativeInt | None = None
+    validation_size: NonNegativeInt | None = None
+    seed: int = 0
+    split_seed: int = 0
+
+
+@dataclass(frozen=True)
+class IndexVisit:
+    position: int
+    patient_id: str
+    visit_id: str
+    split: Split
+    paired: bool
+
+
+def _hash(*parts: object) -> int:
+    return int.from_bytes(hashlib.sha256(":".join(map(str, parts)).encode()).digest())
+
+
+def split_of(split_seed: int, *unit: str) -> Split:
+    """80/10/10 by the hash of a patient's id, or under `paper` of the patient's and the visit's."""
+    bucket = _hash(split_seed, *unit) % 100
+    return "train" if bucket < 80 else "validation" if bucket < 90 else "test"
+
+
+def sample_visits(cohort: Cohort, sampling: Sampling) -> list[IndexVisit]:
+    """The index visits, by their patient's hash and then in time. A smaller size draws a subset."""
+    index = cohort.index.filter(died=False)
+    if sampling.visits == "pairs":
+        index = index.filter("paired")
+    elif sampling.visits == "last":
+        index = index.filter("last", patient_died=False)
+    visits = []
+    for position, patient, visit, paired in index["position", "patient_id", "visit_id", "paired"].iter_rows():
+        unit = (patient, visit) if sampling.protocol == "paper" else (patient,)
+        split = split_of(sampling.split_seed, *unit)
+        if sampling.split in ("all", split):
+            visits.append(IndexVisit(position, patient, visit, split, paired))
+    for sized, size in (("train", sampling.train_size), ("validation", sampling.validation_size)):
+        if size is not None:
+            pool = [visit for visit in visits if visit.split == sized and visit.paired]
+            pool.sort(key=lambda visit: _hash("draw", sampling.seed, visit.patient_id, visit.visit_id))
+            visits = [visit for visit in visits if visit.split != sized] + pool[:size]
+    return sorted(visits, key=lambda visit: (_hash(sampling.split_seed, visit.patient_id), visit.position))
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The cases of a run, made one at a time so that a large cohort's are never all in memory."""
+
+    cohort: Cohort
+    visits: Sequence[IndexVisit]
+    targets: Sequence[Target]
+    history: bool
+    limit: int | None = None
+
+    def __len__(self) -> int:
+        total = len(self.visits) * len(self.targets)
+        return total if self.limit is None else min(total, self.limit)
+
+    def __iter__(self) -> Iterator[Case]:
+        return islice((case for visit in self.visits for case in self._of_visit(visit)), len(self))
+
+    @property
+    def visits_used(self) -> Sequence[IndexVisit]:
+        return self.visits[: math.ceil(len(self) / len(self.targets))]
+
+    @property
+    def targets_used(self) -> Sequence[Target]:
+        return self.targets[: len(self)]
+
+    def keys_in_order(self) -> Iterator[tuple[str, str, str]]:
+        keys = ((v.patient_id, v.visit_id, target.key) for v in self.visits for target in self.targets)
+        return islice(keys, len(self))
+
+    def codes(self) -> set[Code]:
+        """Every code in these cases' records."""
+        seen = {p for visit in self.visits_used for p in self.cohort.known_at(visit.position, self.history)}
+        return {code for position in seen for code in self.cohort.codes(position)}
+
+    def _of_visit(self, visit: IndexVisit) -> Iterator[Case]:
+        record = self.cohort.record(visit.position, history=self.history)
+        next_codes = self.cohort.codes(visit.position + 1) if visit.paired else None
+        for target in self.targets:
+            yield Case(
+                patient_id=visit.patient_id,
+                visit_id=visit.visit_id,
+                target=target.key,
+                split=visit.split,
+                record=record,
+                label=None if next_codes is None else target.label(next_codes),
+            )
+
+
+def make_cases(
+    cohort: Cohort, targets: Sequence[Target], sampling: Sampling, limit: int | None = None
+) -> Cases:
+    return Cases(cohort, sample_visits(cohort, sampling), targets, sampling.protocol == "patient", limit)

@@ -1,0 +1,181 @@
+"""The diseases to predict, each a set of code prefixes: built in by name, or from a YAML file."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+import yaml
+from pydantic import BeforeValidator, ValidationError
+
+from kgtrace.cohort.codes import ccs_prefixes, clean_code, table_system
+from kgtrace.errors import InputError, did_you_mean, first_fault
+from kgtrace.schema import Frozen, Role, System
+
+DEFAULT_TARGETS = 10
+LARGEST_FILE = 1 << 20
+_CODE_SHAPES = {
+    "icd9": r"\d{3,5}|V\d{2,4}|E\d{3,4}",
+    "icd10": r"[A-Z]\d[0-9A-Z]{0,5}",
+    "icd10who": r"[A-Z]\d[0-9A-Z]{0,5}",
+    "snomed": r"\d{6,18}",
+}
+
+Course = Literal["chronic", "acute"]
+Prefixes = dict[System, tuple[str, ...]]
+
+
+class Target(Frozen):
+    key: str
+    name: str
+    codes: Prefixes
+    replaced_by: Prefixes = {}
+    course: Course | None = None
+    nodes: tuple[str, ...] = ()
+    nodes_from_user: bool = False
+    synonyms: tuple[str, ...] = ()
+
+    def matches(self, system: System, code: str) -> bool | None:
+        """Whether a code means this disease. None where the code is too coarse, or of another system."""
+        return _matches(self.codes, system, code)
+
+    def role_of(self, system: System, code: str) -> Role:
+        if self.matches(system, code):
+            return "target"
+        return "replaces-target" if _matches(self.replaced_by, system, code) else "other"
+
+    def label(self, codes: Iterable[tuple[System, str]]) -> bool | None:
+        """Whether a visit has this disease. None where one of its codes might hide it."""
+        found = {self.matches(system, code) for system, code in codes}
+        return True if True in found else None if None in found else False
+
+
+def _matches(codes: Prefixes, system: System, code: str) -> bool | None:
+    prefixes = codes.get(system, codes.get(table_system(system)))
+    if prefixes is None:
+        return None
+    if system == "snomed":
+        return code in prefixes
+    if code.startswith(prefixes):
+        return True
+    return None if code in _coarser_than(prefixes) else False
+
+
+@cache
+def _coarser_than(prefixes: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(prefix[:length] for prefix in prefixes for length in range(1, len(prefix)))
+
+
+def load_targets(spec: str | Path | Sequence[str] | None = None) -> list[Target]:
+    """Targets by name (`all` for the 25), or from a YAML file. With nothing given, the ten defaults."""
+    if spec is None:
+        return [_built_in(key) for key in list(_definitions())[:DEFAULT_TARGETS]]
+    if isinstance(spec, Path) or (isinstance(spec, str) and spec.lower().endswith((".yaml", ".yml"))):
+        return _read_file(Path(spec))
+    keys = [target_key(name) for name in (spec.split(",") if isinstance(spec, str) else spec) if name.strip()]
+    if not keys:
+        raise InputError("No target was named. Leave --targets out for the ten defaults.")
+    return [_built_in(key) for key in (_definitions() if keys == ["all"] else dict.fromkeys(keys))]
+
+
+def find_built_in(name: str) -> Target | None:
+    return _built_in(target_key(name)) if target_key(name) in _definitions() else None
+
+
+def target_key(name: str) -> str:
+    return re.sub(r"[\s_]+", "-", name.strip().lower())
+
+
+@cache
+def _definitions() -> dict[str, dict[str, Any]]:
+    return dict(yaml.safe_load(Path(__file__).with_name("targets.yaml").read_text("utf-8")))
+
+
+@cache
+def _built_in(key: str) -> Target:
+    if key not in _definitions():
+        raise InputError(
+            f"There is no built-in target {key!r}.{did_you_mean(key, _definitions())} "
+            f"Give a .yaml file of your own, or choose from: {', '.join(_definitions())}."
+        )
+    fields = _definitions()[key]
+
+    def prefixes(category: int | None) -> Prefixes:
+        systems: tuple[System, ...] = ("icd9", "icd10")
+        return {s: tuple(ccs_prefixes(s)[category]) for s in systems} if category else {}
+
+    coded = {"codes": prefixes(fields["ccs"]), "replaced_by": prefixes(fields.get("replaced_by"))}
+    return Target.model_validate(fields | coded | {"key": key})
+
+
+_Words = Annotated[tuple[str, ...], BeforeValidator(lambda v: (v,) if isinstance(v, str) else v)]
+
+
+class _Entry(Frozen):
+    name: str | None = None
+    course: Course | None = None
+    nodes: _Words = ()
+    icd9: _Words | None = None
+    icd10: _Words | None = None
+    icd10who: _Words | None = None
+    snomed: _Words | None = None
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps every value as text, where YAML would read 042 as 34, and refuses a repeated key."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
+        return mapping
+
+
+def _read_file(path: Path) -> list[Target]:
+    if not path.is_file():
+        raise InputError(f"{path}: no such targets file. Check the path, or give built-in names.")
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path} is over {LARGEST_FILE >> 20} MB, the limit for a targets file.")
+    try:
+        entries = yaml.load(path.read_bytes(), _TextLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if not (isinstance(entries, dict) and entries and all(isinstance(e, dict) for e in entries.values())):
+        raise InputError(f'{path} must list targets like this: gout: {{name: gout, icd10: ["M10"]}}')
+    return [_from_entry(f"{path}, target {key!r}", key, entry) for key, entry in entries.items()]
+
+
+def _from_entry(place: str, key: str, fields: dict[str, Any]) -> Target:
+    spelled = {re.sub(r"\W|_|cm$", "", name.lower()): value for name, value in fields.items()}
+    try:
+        entry = _Entry.model_validate(spelled)
+    except ValidationError as error:
+        raise InputError(f"{place}: {first_fault(error)}.") from error
+    codes: Prefixes = {}
+    for system in get_args(System):
+        if (listed := getattr(entry, system)) is not None:
+            codes[system] = tuple(clean_code(c).rstrip("*") for item in listed for c in item.split(","))
+            for code in codes[system]:
+                if not re.fullmatch(_CODE_SHAPES[system], code):
+                    raise InputError(
+                        f"{place}: {code!r} is no {system} code or prefix. "
+                        "List each one, without ranges and with its leading zeros."
+                    )
+    if not any(codes.values()):
+        raise InputError(f'{place} has no codes. Add prefixes, such as icd9: ["585"] or icd10: ["N18"].')
+    name = entry.name or key.replace("-", " ")
+    target = Target(
+        key=key,
+        name=name,
+        codes=codes,
+        course=entry.course,
+        nodes=entry.nodes,
+        nodes_from_user=bool(entry.nodes),
+    )
+    twin = next((k for k, built in _definitions().items() if built["name"] == name.lower()), target_key(key))
+    if twin not in _definitions() or entry.nodes:
+        return target
+    known = _built_in(twin)
+    borrowed = {"nodes": known.nodes, "synonyms": known.synonyms, "course": entry.course or known.course}
+    return target.model_copy(update=borrowed)

@@ -1,0 +1,104 @@
+"""Makes the demo's two files from facts.yaml: a starter graph, and a seeded synthetic cohort."""
+
+import csv
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+from kgtrace.files.cache import cache_folder, cached, file_digest, text_digest
+from kgtrace.schema import Frozen
+
+GRAPH_SOURCE = "starter graph, model-written"
+PATIENTS = 600
+SEED = 0
+_FACTS = Path(__file__).with_name("facts.yaml")
+# All invented: how much each cause multiplies a rate, and how often coders repeat what is chronic.
+_RELATIVE_RISK = 2.2
+_CODED_AGAIN = 0.9
+_UNSEEN_YEARS = 3
+
+
+class Condition(Frozen):
+    code: str | None = None
+    rate: float = 0
+    acute: bool = False
+    risk_for: tuple[str, ...] = ()
+    causes: tuple[str, ...] = ()
+    kind_of: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    drugs: tuple[str, ...] = ()
+    coded_as: dict[str, str | None] = {}
+
+
+Facts = dict[str, Condition]
+
+
+def read_facts() -> Facts:
+    return {name: Condition(**fields) for name, fields in yaml.safe_load(_FACTS.read_text("utf-8")).items()}
+
+
+def demo_inputs() -> tuple[Path, Path]:
+    """The paths of the cohort and of the graph."""
+    folder = cache_folder("demo") / text_digest(file_digest(_FACTS), file_digest(Path(__file__)))[:8]
+    return cached(folder, _write, _find)
+
+
+def _find(folder: Path) -> tuple[Path, Path]:
+    return (folder / "synthetic-patients.csv").resolve(strict=True), (folder / "starter-kg.csv").resolve(
+        strict=True
+    )
+
+
+def _write(folder: Path) -> None:
+    facts = read_facts()
+    for name, rows in (
+        ("synthetic-patients.csv", _cohort_rows(facts)),
+        ("starter-kg.csv", _graph_rows(facts)),
+    ):
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+
+
+def _graph_rows(facts: Facts) -> Iterator[list[str]]:
+    def node(name: str, kind: str = "disease") -> list[str]:
+        return [f"STARTER:{name.replace(' ', '-')}", kind, name, "STARTER"]
+
+    yield [
+        "relation",
+        *(f"{end}_{part}" for end in "xy" for part in ("id", "type", "name", "source")),
+        "edge_source",
+    ]
+    for name, condition in facts.items():
+        for relation, kind, others in (
+            ("risk_factor_for", "disease", condition.risk_for),
+            ("can_cause", "disease", condition.causes),
+            ("subtype_of", "disease", condition.kind_of),
+            ("disease_phenotype_positive", "effect/phenotype", condition.features),
+            ("indication", "drug", condition.drugs),
+        ):
+            yield from ([relation, *node(name), *node(other, kind), GRAPH_SOURCE] for other in others)
+
+
+def _cohort_rows(facts: Facts) -> Iterator[list[object]]:
+    yield ["patient_id", "visit", "code", "system", "title", "age", "sex"]
+    # Only random() is used: Python promises that it alone gives the same numbers in every version.
+    draw = random.Random(SEED).random
+    causes = {name: [n for n, c in facts.items() if name in (*c.risk_for, *c.causes)] for name in facts}
+    for number in range(1, PATIENTS + 1):
+        age, sex, ill = 40 + int(draw() * 42), "F" if draw() < 0.5 else "M", set[str]()
+        for visit in range(1 - _UNSEEN_YEARS, 3 + int(draw() * 3)):
+            before, ill = ill, {name for name in ill if not facts[name].acute}
+            for name, condition in facts.items():
+                present = sum(cause in before or cause in ill for cause in causes[name])
+                if draw() < condition.rate * (age / 60) * _RELATIVE_RISK ** min(present, 3):
+                    ill.add(name)
+            coded = (_as_coded(name, facts, ill) for name in facts if name in ill and draw() < _CODED_AGAIN)
+            for shown in filter(None, coded) if visit > 0 else ():
+                row = [facts[shown].code, "icd10", shown.capitalize(), age + visit, sex]
+                yield [f"synthetic-{number:03}", visit, *row]
+
+
+def _as_coded(name: str, facts: Facts, ill: set[str]) -> str | None:
+    return next((instead for other, instead in facts[name].coded_as.items() if other in ill), name)

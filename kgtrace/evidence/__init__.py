@@ -1,0 +1,1 @@
+"""From codes to evidence: the linker, path ranking, sentences and the verifier."""

@@ -1,0 +1,66 @@
+"""A record with its links: what it shows of a patient, and what it surely does not."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from kgtrace.cohort.codes import SHORTEST_CODE, table_system
+from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.titles import affirmed
+from kgtrace.evidence.words import Stems, stems
+from kgtrace.schema import Diagnosis, Link, Node, Record, System
+
+Links = Mapping[tuple[System, str], Link]
+
+
+class Chart:
+    def __init__(self, record: Record, links: Links, lexicon: Lexicon) -> None:
+        self.record, self._lexicon = record, lexicon
+        self.entries: list[tuple[Diagnosis, Link]] = [(d, links[d.system, d.code]) for d in record.diagnoses]
+        self._own = [(diagnosis, link) for diagnosis, link in self.entries if link.status != "family-history"]
+
+    def find(self, system: System, code: str) -> tuple[Diagnosis, Link] | None:
+        return self._by_code.get((system, code))
+
+    @cached_property
+    def _by_code(self) -> dict[tuple[System, str], tuple[Diagnosis, Link]]:
+        return {(diagnosis.system, diagnosis.code): (diagnosis, link) for diagnosis, link in self.entries}
+
+    @cached_property
+    def _nodes(self) -> set[str]:
+        return {node.id for _, link in self._own for node in link.nodes}
+
+    @cached_property
+    def _wordings(self) -> set[Stems]:
+        """A code's title and its nodes' names, each alone and all together."""
+        found = set()
+        for diagnosis, link in self._own:
+            parts = [stems(affirmed(diagnosis.title or "")), *(stems(node.name) for node in link.nodes)]
+            found.add(frozenset().union(*parts))
+        return found
+
+    def mentions(self, name: Stems) -> bool:
+        """Whether one of the patient's own codes says all that this name says."""
+        return any(name <= wording for wording in self._wordings)
+
+    def has(self, node: Node) -> bool:
+        return node.id in self._nodes or self.mentions(stems(node.name))
+
+    def surely_lacks(self, node: Node) -> bool:
+        """Whether "not coded" is safe to say: no child code, near term or unlinked code could be this."""
+        if self.has(node) or not self._nodes.isdisjoint(self._lexicon.relatives(node)):
+            return False
+        categories = {(system, code[:SHORTEST_CODE]) for system, code in self._lexicon.codes_for(node)}
+        return self._categories.isdisjoint(categories) and self._unlinked <= {
+            system for system, _ in categories
+        }
+
+    @cached_property
+    def _categories(self) -> set[tuple[System, str]]:
+        return {
+            (table_system(diagnosis.system), diagnosis.code[:SHORTEST_CODE]) for diagnosis, _ in self._own
+        }
+
+    @cached_property
+    def _unlinked(self) -> set[System]:
+        """The systems in which some illness has no node."""
+        return {table_system(d.system) for d, link in self._own if link.status == "current" and not link.node}

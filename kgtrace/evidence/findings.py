@@ -1,0 +1,130 @@
+"""Findings: evidence grouped and put in sentences, for a small model or a rule to weigh."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from kgtrace.evidence.gather import Subject
+from kgtrace.evidence.paths import STRONG
+from kgtrace.evidence.sentences import capitalised, listing, name_of, say_code, say_path, say_visits, say_when
+from kgtrace.evidence.titles import tidy
+from kgtrace.evidence.words import in_sentence
+from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Step
+
+_UP: tuple[Direction, ...] = ("raises", "neutral")
+_DOWN: tuple[Direction, ...] = ("lowers", "neutral")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`name` is what a small model reads, `text` what a person reads.
+
+    `directions` are those that make sense; `usual` is the rule's. A finding on the target itself
+    is `central`, and always becomes a step.
+    """
+
+    name: str
+    text: str
+    cites: tuple[str, ...]
+    directions: tuple[Direction, ...]
+    usual: Direction
+    central: bool = False
+
+    def step(self, direction: Direction) -> Step:
+        return Step(cites=self.cites, direction=direction, text=self.text, author="template")
+
+
+def findings_of(evidence: Evidence, subject: Subject, visits: int) -> list[Finding]:
+    """Those on the target first. There is at least one, and no two have one name."""
+    found = [*_on_target(evidence, subject, visits), *_related(evidence, subject, visits)]
+    missing = [item for item in evidence.absent if not item.is_target]
+    if missing and not any(code.role != "other" for code in evidence.codes):
+        names = [name_of(item.node) for item in missing]
+        text = f"Also not coded {say_visits(visits)}: {'; '.join(names)}."
+        cites = tuple(item.id for item in missing)
+        found.append(Finding(f"no {listing(names, 'or')}", text, cites, _DOWN, "lowers"))
+    if not any(finding.central for finding in found):
+        text = f"The record's codes cannot show whether {subject.target.name} is coded: they are too coarse."
+        found.insert(
+            0, Finding("codes too coarse", text, (evidence.codes[0].id,), ("neutral",), "neutral", True)
+        )
+    return list({finding.name: finding for finding in reversed(found)}.values())[::-1]
+
+
+def short_name(code: CodeEvidence) -> str:
+    return in_sentence(tidy(code.title)) if code.title else f"code {code.code}"
+
+
+def weigh_by_rule(findings: list[Finding]) -> tuple[tuple[Step, ...], bool]:
+    """Yes if the target is coded and nothing on it speaks against: what is chronic tends to be coded again."""
+    central = {finding.usual for finding in findings if finding.central}
+    return tuple(
+        finding.step(finding.usual) for finding in findings
+    ), "raises" in central and "lowers" not in central
+
+
+def steps_of(findings: list[Finding], weights: Mapping[str, Direction]) -> tuple[Step, ...]:
+    """A model's weights as steps. What it found neutral is left out, unless it is about the target."""
+    kept = (finding for finding in findings if finding.central or weights[finding.name] != "neutral")
+    return tuple(finding.step(weights[finding.name]) for finding in kept)
+
+
+def _on_target(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Finding]:
+    target = subject.target
+    own = sorted(
+        (code for code in evidence.codes if code.role == "target"), key=lambda code: code.when != "index"
+    )
+    now = any(code.when == "index" for code in own)
+    instead = next((code for code in evidence.codes if code.role == "replaces-target"), None)
+    if own:
+        cites = tuple(code.id for code in own[:2])
+        text = " ".join(f"{say_code(code)} {say_when(code, visits)}." for code in own[:2])
+        once = all(code.visits == 1 and code.when == own[0].when for code in own)
+        if now:
+            name = f"{target.name} {'now' if once else 'now and before'}"
+            yield Finding(name, text, cites, _UP, "raises", True)
+        else:
+            yield Finding(f"{target.name} before", text, cites, _UP, "raises", True)
+        if target.course == "acute" and (once or not now):
+            why = "the record does not show it coming back" if now else "it is not coded at this visit"
+            text = f"{capitalised(target.name)} is an acute illness, and {why}."
+            yield Finding("an acute illness that passes", text, cites, _DOWN, "lowers", True)
+    for item in evidence.absent:
+        if item.is_target:
+            text = f"{capitalised(target.name)} is not coded {say_visits(visits)}."
+            yield Finding(f"never had {target.name}", text, (item.id,), _DOWN, "lowers", True)
+    if instead and not now and (instead.when == "index" or not own):
+        text = (
+            f"{say_code(instead)} {say_when(instead, visits)}. Coders use it in place of {target.name}, "
+            "so it is the code that changes, not the illness."
+        )
+        yield Finding("a different code replaces it", text, (instead.id,), _DOWN, "lowers", True)
+
+
+def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Finding]:
+    has_target = any(code.role == "target" for code in evidence.codes)
+    used: set[str] = set()
+    for code in evidence.codes:
+        if code.role != "other":
+            continue
+        coded = f"{say_code(code)} {say_when(code, visits)}."
+        name = short_name(code) + (" before" if code.when == "earlier" else "")
+        finding = Finding(name, coded, (code.id,), _UP, "raises")
+        if subject.is_named_by(code):
+            if not has_target:
+                yield replace(
+                    finding, text=f"{coded} It is near to {subject.target.name}, but is not one of its codes."
+                )
+        elif path := next((p for p in evidence.paths if p.nodes[0] in code.nodes and p.id not in used), None):
+            used.add(path.id)
+            yield _with_path(finding, path)
+
+
+def _with_path(finding: Finding, path: PathEvidence) -> Finding:
+    strong = path.score is not None and path.score >= STRONG
+    lead = "In the graph" if strong or path.score is None else "The graph has only an indirect tie"
+    return replace(
+        finding,
+        text=f"{finding.text} {lead}: {say_path(path)}.",
+        cites=(*finding.cites, path.id),
+        usual="raises" if strong else "neutral",
+    )

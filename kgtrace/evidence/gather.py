@@ -1,0 +1,206 @@
+"""The evidence that a case starts from, and its numbering as tools add to it."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from kgtrace.cohort.targets import Target
+from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.choices import Choice
+from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.paths import STRONG, Reach, strength
+from kgtrace.evidence.words import Stems, stems
+from kgtrace.graph.relations import kind_of
+from kgtrace.schema import (
+    AbsentEvidence,
+    CodeEvidence,
+    Diagnosis,
+    Evidence,
+    Link,
+    Node,
+    PathEvidence,
+    Protocol,
+    Role,
+    Route,
+    System,
+)
+
+TARGET_CODES = 2
+RELATED_CODES = 4
+WEAKLY_RELATED_CODES = 2
+CONTEXT_CODES = 4
+ABSENT_NODES = 3
+_NOT_NOW = 0.6
+_FAMILIAR = math.log1p(20)
+
+
+@dataclass
+class Subject:
+    """A target with all that is known of it before any patient is seen."""
+
+    target: Target
+    reach: Reach
+    choice: Choice
+    lexicon: Lexicon
+    _roles: dict[tuple[System, str], Role] = field(default_factory=dict)
+    _best: dict[tuple[System | None, str | None], Route | None] = field(default_factory=dict)
+
+    def role(self, code: Diagnosis) -> Role:
+        key = (code.system, code.code)
+        if key not in self._roles:
+            self._roles[key] = self.target.role_of(*key)
+        return self._roles[key]
+
+    def is_named_by(self, code: Link | CodeEvidence) -> bool:
+        return any(node.id in self._placed for node in code.nodes)
+
+    def best_route(self, link: Link) -> Route | None:
+        """From any of a code's nodes. A path that was chosen for the target beats the rest."""
+        key = (link.system, link.code)
+        if key not in self._best:
+            routes = self.reach.best_of(link.nodes)
+            preferred = [route for route in routes if route in self.choice.routes]
+            strong = max(map(strength, routes), default=0) >= STRONG
+            preferred = [route for route in preferred if (strength(route) >= STRONG) == strong]
+            self._best[key] = max(preferred or routes, key=strength, default=None)
+        return self._best[key]
+
+    def is_chosen(self, route: Route) -> bool:
+        return any(stems(node.name) in self._chosen for node in route.path.nodes[:-1])
+
+    @cached_property
+    def worth_missing(self) -> list[Node]:
+        """The chosen conditions whose absence says something: that a rare one is not coded says nothing."""
+        worth = []
+        for node in self.choice.nodes:
+            best = self.reach.routes(node)[0]
+            kinds = {kind_of(edge.relation) for edge in best.path.edges}
+            # With no model to vouch for it, a tie must be strong, and not from one of PrimeKG's groups: some are wrong.
+            vouched = self.choice.by_model or (
+                strength(best) >= STRONG and not node.id.startswith("MONDO_grouped")
+            )
+            familiar = self.lexicon.familiarity(node) >= _FAMILIAR and "feature" not in kinds
+            if vouched and (familiar or "risk" in kinds):
+                worth.append(node)
+        return worth
+
+    @cached_property
+    def _placed(self) -> set[str]:
+        return {node.id for node in self.choice.placed}
+
+    @cached_property
+    def _chosen(self) -> set[Stems]:
+        return {stems(node.name) for node in self.choice.nodes}
+
+
+class Numbering:
+    """Adds to evidence. What is there already keeps its id."""
+
+    def __init__(self, subject: Subject, evidence: Evidence | None = None) -> None:
+        self._subject = subject
+        self._codes = {(item.system, item.code): item for item in evidence.codes} if evidence else {}
+        self._absent = {item.node.id: item for item in evidence.absent} if evidence else {}
+        self._paths = {item.nodes: item for item in evidence.paths} if evidence else {}
+
+    def code(self, diagnosis: Diagnosis, link: Link) -> str:
+        key = (diagnosis.system, diagnosis.code)
+        if key not in self._codes:
+            self._codes[key] = CodeEvidence(
+                **diagnosis.__dict__,
+                id=f"C{len(self._codes) + 1}",
+                status=link.status,
+                role=self._subject.role(diagnosis),
+                node=link.node,
+                other_nodes=link.other_nodes,
+            )
+        return self._codes[key].id
+
+    def absent(self, node: Node, *, is_target: bool = False) -> str:
+        item = AbsentEvidence(id=f"A{len(self._absent) + 1}", node=node, is_target=is_target)
+        return self._absent.setdefault(node.id, item).id
+
+    def path(self, route: Route) -> str:
+        nodes, edges = route.path.nodes, route.path.edges
+        item = PathEvidence(id=f"P{len(self._paths) + 1}", nodes=nodes, edges=edges, score=route.score)
+        return self._paths.setdefault(nodes, item).id
+
+    def evidence(self) -> Evidence:
+        return Evidence(
+            codes=tuple(self._codes.values()),
+            absent=tuple(self._absent.values()),
+            paths=tuple(self._paths.values()),
+        )
+
+
+def gather(chart: Chart, subject: Subject, protocol: Protocol) -> Evidence:
+    """The same for every model, so that two models can be compared on it."""
+    numbering = Numbering(subject)
+    if protocol == "paper":
+        _as_published(chart, subject, numbering)
+    else:
+        _for_patient(chart, subject, numbering)
+    return numbering.evidence()
+
+
+def target_is_uncoded(chart: Chart, target: Target) -> bool:
+    """False also where a code is too coarse to tell, or of a system that the target does not cover."""
+    return target.label((d.system, d.code) for d in chart.record.diagnoses) is False
+
+
+def _as_published(chart: Chart, subject: Subject, numbering: Numbering) -> None:
+    for entry in chart.entries:
+        numbering.code(*entry)
+    if target_is_uncoded(chart, subject.target):
+        numbering.absent(subject.choice.placed[0], is_target=True)
+    for node in subject.choice.nodes:
+        if chart.surely_lacks(node):
+            numbering.absent(node)
+    for route in subject.choice.routes:
+        numbering.path(route)
+
+
+def _for_patient(chart: Chart, subject: Subject, numbering: Numbering) -> None:
+    by_role: dict[Role, list[tuple[Diagnosis, Link]]] = {"target": [], "replaces-target": [], "other": []}
+    for entry in chart.entries:
+        by_role[subject.role(entry[0])].append(entry)
+    own = sorted(by_role["target"], key=lambda entry: (entry[0].when != "index", -entry[0].visits))
+    for entry in (*own[:TARGET_CODES], *by_role["replaces-target"][:1]):
+        numbering.code(*entry)
+    if not own and target_is_uncoded(chart, subject.target):
+        numbering.absent(subject.choice.placed[0], is_target=True)
+    naming = [entry for entry in by_role["other"] if subject.is_named_by(entry[1])]
+    for entry in naming[:1]:
+        numbering.code(*entry)
+    others = [entry for entry in by_role["other"] if entry not in naming]
+    related = _related(others, subject)
+    for diagnosis, link, route in related:
+        numbering.code(diagnosis, link)
+        numbering.path(route)
+    for node in [node for node in subject.worth_missing if chart.surely_lacks(node)][:ABSENT_NODES]:
+        numbering.absent(node)
+    shown = {diagnosis for diagnosis, _, _ in related}
+    # The first codes of a visit are the reasons for it.
+    present = [
+        (d, link) for d, link in others if d.when == "index" and link.status == "current" and d not in shown
+    ]
+    for entry in (present or ([] if own or related else chart.entries))[:CONTEXT_CODES]:
+        numbering.code(*entry)
+
+
+def _related(entries: list[tuple[Diagnosis, Link]], subject: Subject) -> list[tuple[Diagnosis, Link, Route]]:
+    """The codes with the best paths, no two of them through one node. A weak path needs a chosen node."""
+    ranked = []
+    for diagnosis, link in entries:
+        route = subject.best_route(link)
+        if route and (strength(route) >= STRONG or subject.is_chosen(route)):
+            now = diagnosis.when == "index" and link.status == "current"
+            ranked.append((strength(route) * (1 if now else _NOT_NOW), diagnosis, link, route))
+    related: list[tuple[Diagnosis, Link, Route]] = []
+    used: set[Stems] = set()
+    for _, diagnosis, link, route in sorted(ranked, key=lambda entry: -entry[0]):
+        through = {stems(node.name) for node in route.path.nodes[:-1]}
+        weak = sum(strength(other) < STRONG for _, _, other in related)
+        if used.isdisjoint(through) and (strength(route) >= STRONG or weak < WEAKLY_RELATED_CODES):
+            related.append((diagnosis, link, route))
+            used |= through
+    return related[:RELATED_CODES]

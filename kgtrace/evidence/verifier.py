@@ -1,0 +1,168 @@
+"""Checks a trace against the record and the graph. It is given nothing from the next visit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from kgtrace.cohort.targets import Target
+from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.gather import target_is_uncoded
+from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.mentions import Mention, find_mentions
+from kgtrace.evidence.words import Stems, stems
+from kgtrace.schema import Edge, Evidence, Node, Problem, Step
+
+_ID = re.compile(r"\b[CAP][1-9]\d?\b(?!\.\d)")
+_QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
+_LEAK = re.compile(
+    r"""(?ix)
+    \bhint(s|ed)?\b(?!\ at) | \bground[- ]truth | (?<!off.)(?<!drug.)\blabel(s|l?ed)?\b | \bhindsight
+    | \b(given|provided|known|correct|expected|actual|true|stated|revealed|observed)\ (answer|outcome|verdict|result)
+    | \b(answer|outcome|verdict)\ (is\ |was\ )?(given|provided|known|revealed|stated)
+    | \b(we|i)\ (are|were|am|was|have\ been)\ (told|informed|given) | \bas\ (instructed|told|you\ said)
+    | \bwe\ (already\ )?know\b.{0,80}\b(next|follow-up|later|subsequent|will)\b
+    | \b(was|were)\ (\w+\ ){0,2}(coded|diagnosed|recorded|found|confirmed|present)\ (at|in|on|during)\ the\ (next|following|subsequent|follow-up)
+    | \b(next|following|subsequent|follow-up)\ (visit|admission)\ (\w+\ )?(show(s|ed)|confirm(s|ed)|had|has|record(s|ed)|reveal(s|ed)|did)\b
+    | \b(went\ on\ to|later\ developed|turn(s|ed)\ out)\b
+    """  # noqa: E501
+)
+
+
+class Verifier:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._graph = lexicon, lexicon.graph
+        self._mentions = lru_cache(maxsize=1 << 14)(self._find_mentions)
+        self._joins = lru_cache(maxsize=1 << 14)(self._has_edge)
+
+    def check(
+        self,
+        chart: Chart,
+        target: Target,
+        evidence: Evidence,
+        steps: Sequence[Step],
+        verdict: bool,
+        *,
+        hinted: bool = False,
+    ) -> tuple[Problem, ...]:
+        problems = (
+            *_citations(evidence, steps),
+            *self._paths(evidence),
+            *_codes(chart, target, evidence),
+            *self._conditions(chart, target, evidence, steps),
+            *_verdict(steps, verdict),
+            *(_leaks(steps) if hinted else ()),
+        )
+        return tuple(dict.fromkeys(problems))
+
+    def _paths(self, evidence: Evidence) -> Iterator[Problem]:
+        for path in evidence.paths:
+            if len(path.nodes) < 2 or len(path.edges) != len(path.nodes) - 1:
+                yield Problem(
+                    kind="path-not-in-graph", detail=f"{path.id} does not join its nodes with edges"
+                )
+                continue
+            for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
+                if not self._joins(start, end, edge.relation, edge.forward, edge.source):
+                    detail = (
+                        f"{path.id}: the graph has no edge {edge.relation} from {start.name} to {end.name}"
+                    )
+                    yield Problem(kind="path-not-in-graph", detail=detail)
+
+    def _has_edge(self, start: Node, end: Node, relation: str, forward: bool | None, source: str) -> bool:
+        named = all(node.id in self._graph and self._graph.node(node.id) == node for node in (start, end))
+        edges: list[Edge] = self._graph.edges_between(start, end) if named else []
+        return any(
+            (edge.relation, edge.forward, edge.source) == (relation, forward, source) for edge in edges
+        )
+
+    def _find_mentions(self, text: str) -> list[Mention]:
+        return list(find_mentions(text, self._lexicon))
+
+    def _conditions(
+        self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step]
+    ) -> Iterator[Problem]:
+        """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
+        for number, step in enumerate(steps, 1):
+            for mention in self._mentions(_without_titles(step.text, evidence)):
+                if mention.stance == "hedged" or chart.mentions(mention.name):
+                    continue
+                names_target = any(mention.name <= stems(name) for name in (target.name, *target.synonyms))
+                if names_target and any(target.matches(d.system, d.code) for d in chart.record.diagnoses):
+                    continue
+                in_evidence = names_target or any(mention.name <= name for name in _names_in(evidence))
+                if mention.stance == "claimed" or not in_evidence:
+                    detail = (
+                        f"step {number} gives the patient {mention.text!r}, which the record does not code"
+                    )
+                    yield Problem(kind="condition-not-in-record", detail=detail)
+
+
+def _without_titles(text: str, evidence: Evidence) -> str:
+    """A title quoted whole is the record's own wording, whatever it names or denies."""
+    for code in evidence.codes:
+        if code.title:
+            text = text.replace(f'"{code.title}"', "It")
+    return text
+
+
+def _names_in(evidence: Evidence) -> Iterator[Stems]:
+    yield from (stems(item.node.name) for item in evidence.absent)
+    yield from (stems(node.name) for path in evidence.paths for node in path.nodes)
+    yield from (stems(code.title) for code in evidence.codes if code.title)
+
+
+def _citations(evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
+    known = evidence.by_id()
+    if not steps:
+        yield Problem(kind="no-citation", detail="there are no steps")
+    for number, step in enumerate(steps, 1):
+        if not step.cites:
+            yield Problem(kind="no-citation", detail=f"step {number} cites nothing")
+        # C50 and A41 are ICD-10 codes too, and C3 is a gene.
+        written = [
+            word
+            for word in _ID.findall(_QUOTED_CODE.sub("", step.text))
+            if not any(word in text for text in _spellings(evidence))
+        ]
+        for cited in (*step.cites, *written):
+            if cited not in known:
+                yield Problem(
+                    kind="unknown-citation", detail=f"step {number} cites {cited}, which does not exist"
+                )
+
+
+def _spellings(evidence: Evidence) -> Iterator[str]:
+    yield from (f"{code.code} {code.title}" for code in evidence.codes)
+    yield from (node.name for path in evidence.paths for node in path.nodes)
+    yield from (item.node.name for item in evidence.absent)
+
+
+def _codes(chart: Chart, target: Target, evidence: Evidence) -> Iterator[Problem]:
+    for code in evidence.codes:
+        found = chart.find(code.system, code.code)
+        if not found or (found[0].title, found[0].when) != (code.title, code.when):
+            yield Problem(
+                kind="code-not-in-record", detail=f"{code.id} ({code.code}) is not so in the record"
+            )
+    for item in evidence.absent:
+        if not target_is_uncoded(chart, target) if item.is_target else chart.has(item.node):
+            yield Problem(
+                kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is"
+            )
+
+
+def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
+    directions = {step.direction for step in steps}
+    if verdict and "raises" not in directions:
+        yield Problem(kind="verdict-contradicted", detail="the verdict is Yes, but no step raises the risk")
+    if not verdict and "raises" in directions and "lowers" not in directions:
+        yield Problem(
+            kind="verdict-contradicted", detail="the verdict is No, but the steps only raise the risk"
+        )
+
+
+def _leaks(steps: Sequence[Step]) -> Iterator[Problem]:
+    for number, step in enumerate(steps, 1):
+        if leak := _LEAK.search(_QUOTED_CODE.sub("", step.text)):
+            yield Problem(kind="hint-given-away", detail=f"step {number} gives its hint away: {leak[0]!r}")

@@ -1,0 +1,1 @@
+"""Tables, downloads, the cache folder and safe writes."""

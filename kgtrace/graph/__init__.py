@@ -1,0 +1,1 @@
+"""Knowledge graphs: reading, storing as arrays, and searching."""

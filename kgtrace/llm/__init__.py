@@ -1,0 +1,1 @@
+"""Language models behind one asynchronous interface: in this process, or on a server."""

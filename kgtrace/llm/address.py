@@ -1,0 +1,82 @@
+"""Which model a name means, where it runs, and whether patient data may go there."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from kgtrace.errors import InputError
+
+NO_MODEL = "none"
+_SERVERS = {
+    "openai": "https://api.openai.com/v1",
+    "vllm": "http://127.0.0.1:8000/v1",
+    "ollama": "http://127.0.0.1:11434/v1",
+}
+
+
+@dataclass(frozen=True)
+class Address:
+    """`url` is None for a model that runs in this process."""
+
+    provider: str
+    name: str
+    url: str | None = None
+    key: str | None = field(default=None, repr=False)
+
+
+def locate(model: str, base_url: str | None = None, allow_remote: Collection[str] = ()) -> Address | None:
+    """Read a model's name as Inspect spells it. Refuses another machine that the user has not named."""
+    if model in (NO_MODEL, "none/none"):
+        return None
+    provider, _, name = model.partition("/")
+    if not name or provider not in ("hf", *_SERVERS):
+        raise InputError(
+            f"Unknown model {model!r}. Write hf/<id or folder> to run one here; vllm/<name>, ollama/<name> "
+            "or openai/<name> (with --base-url for any compatible server); or none."
+        )
+    if provider == "hf":
+        if base_url:
+            raise InputError(f"{model} runs in this process, so --base-url has no use. Write vllm/{name}.")
+        return Address(provider, name)
+    url = base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or _SERVERS[provider]
+    hosts = [_host(url)]
+    if provider == "ollama" and name.endswith((":cloud", "-cloud")):
+        hosts.append("ollama.com")  # The local daemon forwards these.
+    for host in hosts:
+        if not _is_this_machine(host) and host not in {allowed.strip().lower() for allowed in allow_remote}:
+            raise InputError(
+                f"{model} would send patient data to {host}, which is not this machine. If your data "
+                f"agreement allows that (PhysioNet's forbids third-party services), pass --allow-remote {host}."
+            )
+    url = url.rstrip("/") if urlsplit(url).path.strip("/") else url.rstrip("/") + "/v1"
+    return Address(provider, name, url, os.environ.get(f"{provider.upper()}_API_KEY"))
+
+
+def _host(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.port != 0 and "\\" not in url
+    except ValueError:
+        sound = False
+    if "@" in url:
+        raise InputError(
+            "The server's address holds a user or a password. Put a key in the environment instead."
+        )
+    if not sound or not parts.hostname:
+        raise InputError(f"{url!r} is no server address. Write it like http://127.0.0.1:8000/v1.")
+    return parts.hostname
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def size_in_name(name: str) -> int | None:
+    size = re.search(r"(?<![a-z0-9.])(\d+(?:\.\d+)?)([mb])(?![a-z])", name.lower())
+    return int(float(size[1]) * {"m": 1e6, "b": 1e9}[size[2]]) if size else None

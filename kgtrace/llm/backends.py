@@ -1,0 +1,14 @@
+"""Picks the back end for a model's address, and loads its libraries only then."""
+
+from kgtrace.llm.address import Address
+from kgtrace.llm.interface import Model, Precision
+
+
+def make_model(address: Address, precision: Precision = "auto") -> Model:
+    if address.url is None:
+        from kgtrace.llm.local import LocalModel
+
+        return LocalModel(address.name, precision)
+    from kgtrace.llm.server import ServerModel
+
+    return ServerModel(address)

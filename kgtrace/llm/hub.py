@@ -1,0 +1,42 @@
+"""Finds a Hugging Face model on disk, or downloads it after saying how large it is."""
+
+from pathlib import Path
+
+from kgtrace.errors import ModelError
+from kgtrace.files.progress import note
+
+# Weights as safetensors only: other formats can run code when they load.
+_FILES = ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"]
+_LEFT_OUT = ["onnx/*", "openvino/*", "original/*", "runs/*", "consolidated*"]
+
+
+def model_folder(name: str) -> Path:
+    """A model that is already here is used as it is, with no request to the hub."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder
+    import httpx2
+    from huggingface_hub import errors, snapshot_download, utils
+
+    try:
+        try:
+            cached = Path(
+                snapshot_download(
+                    name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT, local_files_only=True
+                )
+            )
+            if any(cached.glob("*.safetensors")):
+                return cached
+        except errors.LocalEntryNotFoundError:
+            pass
+        with utils.disable_progress_bars():
+            files = snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT, dry_run=True)
+        size = sum(file.file_size or 0 for file in files if file.will_download)
+        shown = f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+        note(f"Downloading {name} from huggingface.co: {shown}, once.")
+        return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT))
+    except (OSError, httpx2.HTTPError, errors.HFValidationError, errors.DryRunError) as error:
+        raise ModelError(
+            f"Cannot get the model {name!r}: it is no folder here, and huggingface.co did not give it "
+            f"({str(error).splitlines()[0][:120]}). Check its name and the connection; "
+            "for a gated model, accept its terms and run `hf auth login`."
+        ) from error

@@ -1,0 +1,71 @@
+"""Eight-bit linear layers for x86 CPUs, on the oneDNN kernels that ship with torch.
+
+Language models have a few activations far larger than the rest, which plain rounding cannot
+survive. So inputs and weights are both turned by a Hadamard matrix first, which spreads those
+values out and leaves the product as it was (as in QuaRot). Each token has a scale of its own, so a
+result does not depend on what else is in the batch.
+"""
+
+import torch
+from scipy.linalg import hadamard
+from torch import Tensor, nn
+
+_BLOCK = 128
+_ROTATION = torch.tensor(hadamard(_BLOCK), dtype=torch.float32) / _BLOCK**0.5
+
+
+def _rotated(rows: Tensor) -> Tensor:
+    return (rows.reshape(-1, _BLOCK) @ _ROTATION).view(-1, rows.shape[-1])
+
+
+def _scales(rows: Tensor) -> Tensor:
+    return rows.abs().amax(-1, keepdim=True).clamp_min(1e-12) / 127
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        rounded = torch.empty(layer.weight.shape, dtype=torch.int8)
+        scales = torch.empty(layer.out_features, 1)
+        for start in range(0, layer.out_features, _BLOCK):  # In parts that stay in the CPU's cache.
+            part = slice(start, start + _BLOCK)
+            weight = _rotated(layer.weight.detach()[part].float())
+            scales[part] = _scales(weight)
+            rounded[part] = weight.div_(scales[part]).round_()
+        self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+        self._scales = scales.flatten()
+        self._zeros = torch.zeros(len(scales), dtype=torch.long)
+        self._bias = None if layer.bias is None else layer.bias.detach().float()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = _rotated(inputs)
+        scales = _scales(rows)
+        # The kernel takes unsigned bytes around 128; the extra half makes the cast round.
+        rounded = rows.div_(scales).add_(128.5).to(torch.uint8)
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+            rounded,
+            1.0,
+            128,
+            self._packed,
+            self._scales,
+            self._zeros,
+            None,
+            1.0,
+            0,
+            torch.float32,
+            "none",
+            [],
+            "",
+        )
+        outputs = outputs.mul_(scales).view(*inputs.shape[:-1], -1)
+        return outputs if self._bias is None else outputs + self._bias
+
+
+def quantize(model: nn.Module) -> None:
+    """Make the linear layers eight-bit, one at a time to keep memory low, and the rest float32."""
+    parents = [module for module in model.modules() if any(module.children())]
+    for parent in parents:
+        for name, layer in list(parent.named_children()):
+            if isinstance(layer, nn.Linear) and layer.in_features % _BLOCK == 0:
+                setattr(parent, name, Int8Linear(layer))
+    model.float()

@@ -1,0 +1,165 @@
+"""What an agent may ask of any model: write under a schema, call a tool, give the probability of Yes."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Protocol
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from pydantic import JsonValue
+
+from kgtrace.errors import CallError
+from kgtrace.schema import Frozen, ProbabilitySource
+
+JsonSchema = dict[str, Any]
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
+
+# Roughly, for clinical English in the tokenizers that we have tried.
+CHARACTERS_PER_TOKEN = 3.6
+
+
+class Call(Frozen):
+    tool: str
+    arguments: dict[str, JsonValue]
+
+
+class Message(Frozen):
+    """An assistant's message holds text or a `call`. The `tool` message after a call is its result."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str = ""
+    call: Call | None = None
+
+
+class ToolSpec(Frozen):
+    name: str
+    description: str
+    parameters: JsonSchema
+
+
+class Usage(Frozen):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Reply(Frozen):
+    """Either an `answer` that fits the schema, or a `call` of one of the tools."""
+
+    answer: dict[str, Any] = {}
+    call: Call | None = None
+    usage: Usage = Usage()
+
+
+class Probability(Frozen):
+    """`value` is None where the model put neither Yes nor No among its likely tokens."""
+
+    value: float | None
+    source: ProbabilitySource
+    usage: Usage = Usage()
+
+
+class Abilities(Frozen):
+    """What a model turned out to support. A size or a context that it does not tell is None."""
+
+    schemas: bool
+    logprobs: bool
+    native_tools: bool
+    parameters: int | None = None
+    context: int | None = None
+    precision: str | None = None
+
+
+class Model(Protocol):
+    async def start(self) -> Abilities:
+        """Load or probe the model. Raises `ModelError` if it cannot be used."""
+
+    async def write(
+        self,
+        messages: Sequence[Message],
+        schema: JsonSchema,
+        tools: Sequence[ToolSpec] = (),
+        *,
+        max_tokens: int,
+    ) -> Reply: ...
+
+    async def probability(self, messages: Sequence[Message]) -> Probability:
+        """The probability that the reply to a Yes or No question is Yes."""
+
+    async def close(self) -> None: ...
+
+
+def compact(value: object) -> str:
+    """JSON on one line, spaced as models are used to."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def object_schema(**properties: JsonSchema) -> JsonSchema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def one_of(values: Iterable[str]) -> JsonSchema:
+    return {"type": "string", "enum": list(dict.fromkeys(values))}
+
+
+def with_tool_branches(schema: JsonSchema, tools: Sequence[ToolSpec]) -> JsonSchema:
+    """For a model with no tool calling of its own, each tool is one more branch of the grammar."""
+    branches = [object_schema(tool=one_of([tool.name]), arguments=tool.parameters) for tool in tools]
+    return {"anyOf": [schema, *branches]} if tools else schema
+
+
+def as_plain_chat(messages: Sequence[Message]) -> list[dict[str, str]]:
+    """Calls and results as ordinary turns, which every chat template keeps."""
+    return [
+        {"role": "user", "content": f"Tool result:\n{message.content}"}
+        if message.role == "tool"
+        else {
+            "role": message.role,
+            "content": compact(message.call.model_dump()) if message.call else message.content,
+        }
+        for message in messages
+    ]
+
+
+def read_reply(text: str, schema: JsonSchema, tools: Sequence[ToolSpec], usage: Usage) -> Reply:
+    """Check a model's text against what was asked, since not every server enforces a schema."""
+    try:
+        value, _ = json.JSONDecoder().raw_decode(text, max(text.find("{"), 0))
+    except json.JSONDecodeError as error:
+        raise CallError(f"the model's reply is not JSON: {text[:80]!r}") from error
+    if tools and isinstance(value, dict) and "tool" in value:
+        check_fits(value, object_schema(tool={"type": "string"}, arguments={"type": "object"}))
+        return Reply(call=Call(**value), usage=usage)
+    check_fits(value, _without_choices(schema))
+    return Reply(answer=value, usage=usage)
+
+
+def check_fits(value: object, schema: JsonSchema) -> None:
+    if fault := best_match(Draft202012Validator(schema).iter_errors(value)):
+        raise CallError(f"the model's reply does not fit its schema: {fault.message[:160]}")
+
+
+def _without_choices(schema: Any) -> Any:
+    """The shape alone. A made-up value in a list is for the caller to judge, and may be repaired."""
+    if not isinstance(schema, dict):
+        return schema
+    loose = {
+        key: _without_choices(value) for key, value in schema.items() if key not in ("maxItems", "maxLength")
+    }
+    if "enum" in loose.get("items", ()):
+        loose["items"] = {"type": "string"}
+    return loose
+
+
+def yes_share(logprobs: Iterable[tuple[str, float]]) -> float | None:
+    """Yes against No, over all their spellings. None unless both are there: a bound is no probability."""
+    mass = {"yes": 0.0, "no": 0.0}
+    for token, logprob in logprobs:
+        if (word := token.strip().lower()) in mass and logprob > -1000:
+            mass[word] += math.exp(logprob)
+    return mass["yes"] / (mass["yes"] + mass["no"]) if all(mass.values()) else None

@@ -1,0 +1,167 @@
+"""A Hugging Face model in this process, on a CPU or a GPU."""
+
+import asyncio
+import platform
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import torch
+import transformers
+from llguidance import LLMatcher
+from llguidance.hf import from_tokenizer
+
+from kgtrace.errors import CallError, ModelError
+from kgtrace.llm.attention import ATTENTION
+from kgtrace.llm.engine import Engine, Request
+from kgtrace.llm.hub import model_folder
+from kgtrace.llm.int8 import quantize
+from kgtrace.llm.interface import (
+    Abilities,
+    JsonSchema,
+    Message,
+    Precision,
+    Probability,
+    Reply,
+    ToolSpec,
+    Usage,
+    as_plain_chat,
+    read_reply,
+    with_tool_branches,
+    yes_share,
+)
+
+_SPELLINGS = [space + word for word in ("Yes", "No", "yes", "no", "YES", "NO") for space in ("", " ")]
+_ONE_LINE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+_SERVE_IT = "Serve it with vLLM, and pass --model vllm/<name>."
+
+
+def choose_precision(parameters: int) -> Precision:
+    """By the processor's instructions: without its own, bfloat16 is several times slower than float32."""
+    if torch.cuda.is_available():
+        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
+    if parameters >= 1e9 and _is_x86():
+        return "int8"
+    able = torch.cpu.get_capabilities()
+    return "bfloat16" if any(able.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")) else "float32"
+
+
+def _is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
+class LocalModel:
+    def __init__(self, name: str, precision: Precision = "auto") -> None:
+        self._name, self._precision = name, precision
+        self.engine: Engine | None = None
+
+    async def start(self) -> Abilities:
+        folder = model_folder(self._name)
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            model, abilities = self._load(folder)
+        except (OSError, ValueError, KeyError) as error:
+            raise ModelError(
+                f"{self._name} does not load as a chat model ({str(error).splitlines()[0][:160]}). "
+                "Name an instruction-tuned model with safetensors weights."
+            ) from error
+        self._context = abilities.context
+        self._vocabulary = from_tokenizer(self._tokenizer)
+        spelled = {word: self._tokenizer.encode(word, add_special_tokens=False) for word in _SPELLINGS}
+        self._answers = {word: tokens[0] for word, tokens in spelled.items() if len(tokens) == 1}
+        self.engine = Engine(model)
+        return abilities
+
+    def _load(self, folder: Path) -> tuple[Any, Abilities]:
+        config = transformers.AutoConfig.from_pretrained(folder)
+        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+        if not self._tokenizer.chat_template:
+            raise ValueError("it has no chat template")
+        with torch.device("meta"):
+            outline = transformers.AutoModelForCausalLM.from_config(config)  # type: ignore[no-untyped-call]
+        text = config.get_text_config()
+        layers = set(getattr(text, "layer_types", None) or ())
+        odd = layers - {"full_attention", "sliding_attention"} or any(
+            "sinks" in n for n in outline.state_dict()
+        )
+        if odd or not outline.is_backend_compatible():
+            raise ModelError(f"{self._name} has layers that kgtrace cannot run in process. {_SERVE_IT}")
+        parameters = outline.num_parameters()
+        precision = choose_precision(parameters) if self._precision == "auto" else self._precision
+        if precision == "int8" and not _is_x86():
+            raise ModelError("--precision int8 needs an x86 CPU. Leave it at auto.")
+        model: Any = transformers.AutoModelForCausalLM.from_pretrained(
+            folder, dtype="auto" if precision == "int8" else precision, attn_implementation=ATTENTION
+        )
+        if precision == "int8":
+            quantize(model)
+        elif torch.cuda.is_available():
+            model.to("cuda")
+        return model.eval(), Abilities(
+            schemas=True,
+            logprobs=True,
+            native_tools=False,
+            parameters=parameters,
+            context=getattr(text, "max_position_embeddings", None),
+            precision=precision,
+        )
+
+    async def close(self) -> None:
+        if self.engine:
+            self.engine.stop()
+            self.engine = None
+
+    async def write(
+        self,
+        messages: Sequence[Message],
+        schema: JsonSchema,
+        tools: Sequence[ToolSpec] = (),
+        *,
+        max_tokens: int,
+    ) -> Reply:
+        prompt = self._encode(messages, max_tokens)
+        grammar = LLMatcher.grammar_from_json_schema(with_tool_branches(schema, tools), overrides=_ONE_LINE)
+        written = await self._run(
+            Request(prompt, LLMatcher(self._vocabulary, grammar, log_level=0), max_tokens)
+        )
+        usage = Usage(prompt_tokens=len(prompt), completion_tokens=len(written))
+        return read_reply(self._vocabulary.decode_str(written), schema, tools, usage)
+
+    async def probability(self, messages: Sequence[Message]) -> Probability:
+        prompt = self._encode(messages, 1)
+        logprobs = await self._run(Request(prompt))
+        value = yes_share((word, logprobs[token].item()) for word, token in self._answers.items())
+        return Probability(
+            value=value, source="logprobs", usage=Usage(prompt_tokens=len(prompt), completion_tokens=1)
+        )
+
+    async def _run(self, request: Request) -> Any:
+        if self.engine is None:
+            raise RuntimeError("The model has not been started.")
+        try:
+            return await asyncio.wrap_future(self.engine.submit(request))
+        except torch.OutOfMemoryError as error:
+            raise ModelError(
+                f"{self._name} ran out of memory. Lower --concurrency. Or: {_SERVE_IT}"
+            ) from error
+
+    def _encode(self, messages: Sequence[Message], max_tokens: int) -> list[int]:
+        chat = as_plain_chat(messages)
+        for special in self._tokenizer.get_added_vocab():
+            # A title that spells the end of a turn stays text.
+            for turn in chat if special.strip() and len(special) > 2 else ():
+                turn["content"] = turn["content"].replace(special, f"{special[0]} {special[1:]}")
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        try:
+            text = self._tokenizer.apply_chat_template(chat, **options)
+        except jinja2.TemplateError:  # Gemma's has no system turn.
+            first = {"role": "user", "content": f"{chat[0]['content']}\n\n{chat[1]['content']}"}
+            text = self._tokenizer.apply_chat_template([first, *chat[2:]], **options)
+        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        if self._context and len(tokens) + max_tokens > self._context:
+            raise CallError(
+                f"the prompt has {len(tokens)} tokens, and the model's context holds {self._context}"
+            )
+        return tokens

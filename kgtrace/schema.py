@@ -1,0 +1,207 @@
+"""The nouns of the product: nodes and paths, records and cases, evidence and traces."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+TRACE_FORMAT = 1
+
+System = Literal["icd9", "icd10", "icd10who", "snomed"]
+Split = Literal["train", "validation", "test"]
+Protocol = Literal["patient", "paper"]
+When = Literal["index", "earlier"]
+Direction = Literal["raises", "lowers", "neutral"]
+Status = Literal["current", "history", "family-history", "treatment", "status", "external-cause"]
+Role = Literal["target", "replaces-target", "other"]
+Style = Literal["choices", "prose"]
+ProbabilitySource = Literal["logprobs", "stated"]
+
+
+class Frozen(BaseModel):
+    """Validated once, then trusted. Unknown keys are ignored, so that newer files stay readable."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore")
+
+
+class Node(Frozen):
+    id: str
+    name: str
+    type: str
+
+
+class Edge(Frozen):
+    relation: str
+    forward: bool | None = None
+    source: str
+    attributes: dict[str, JsonValue] = {}
+
+
+class GraphPath(Frozen):
+    """`edges[i]` joins `nodes[i]` to `nodes[i + 1]`."""
+
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+
+
+class Route(Frozen):
+    """A path with its rank, from 0 to 1. The `paper` protocol does not rank."""
+
+    path: GraphPath
+    score: float | None = None
+
+
+class Link(Frozen):
+    """Where a code or a phrase lies in the graph. `node` is None where nothing fits."""
+
+    code: str | None
+    system: System | None
+    title: str | None
+    node: Node | None = None
+    other_nodes: tuple[Node, ...] = ()
+    method: str
+    score: float | None = None
+    status: Status = "current"
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return (self.node, *self.other_nodes) if self.node else ()
+
+
+class Diagnosis(Frozen):
+    """A code in a record. `visits` counts the visits that have it, up to the index visit."""
+
+    system: System
+    code: str
+    title: str | None
+    when: When
+    visits: int = 1
+
+
+class Record(Frozen):
+    """All that a prediction may know of a patient. It holds nothing from after the index visit.
+
+    The index visit's diagnoses come first, in the source's order of priority; then earlier ones,
+    the most recent first.
+    """
+
+    diagnoses: tuple[Diagnosis, ...]
+    visits: int
+    age: int | None = None
+    sex: Literal["female", "male"] | None = None
+
+
+class Case(Frozen):
+    """One patient, one index visit and one target. `label` is None where it cannot be known."""
+
+    patient_id: str
+    visit_id: str
+    target: str
+    split: Split
+    record: Record
+    label: bool | None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.patient_id, self.visit_id, self.target
+
+
+class CodeEvidence(Diagnosis):
+    id: str
+    status: Status = "current"
+    role: Role = "other"
+    node: Node | None = None
+    other_nodes: tuple[Node, ...] = ()
+    contribution: float | None = None
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return (self.node, *self.other_nodes) if self.node else ()
+
+
+class AbsentEvidence(Frozen):
+    """A finding that is not coded, which is less than knowing that the patient lacks it."""
+
+    id: str
+    node: Node
+    is_target: bool = False
+
+
+class PathEvidence(GraphPath):
+    """`score` ranks paths from 0 to 1, and is no probability. The `paper` protocol has none."""
+
+    id: str
+    score: float | None = None
+
+
+class Evidence(Frozen):
+    codes: tuple[CodeEvidence, ...] = ()
+    absent: tuple[AbsentEvidence, ...] = ()
+    paths: tuple[PathEvidence, ...] = ()
+
+    def by_id(self) -> dict[str, CodeEvidence | AbsentEvidence | PathEvidence]:
+        items: tuple[CodeEvidence | AbsentEvidence | PathEvidence, ...]
+        items = (*self.codes, *self.absent, *self.paths)
+        return {item.id: item for item in items}
+
+
+class ToolCall(Frozen):
+    """A call that the model made. `found` lists the ids of the evidence that it returned."""
+
+    tool: str
+    arguments: dict[str, JsonValue]
+    found: tuple[str, ...] = ()
+    error: str | None = None
+
+
+class Step(Frozen):
+    cites: tuple[str, ...]
+    direction: Direction
+    text: str
+    author: Literal["model", "template"]
+
+
+class Problem(Frozen):
+    kind: str
+    detail: str
+
+
+class Trace(Frozen):
+    """A line of `traces.jsonl`."""
+
+    format: int = TRACE_FORMAT
+    patient_id: str
+    visit_id: str
+    target: str
+    target_name: str | None = None
+    split: Split
+    model: str
+    protocol: Protocol
+    prompt_version: int
+    age: int | None = None
+    sex: str | None = None
+    visits: int | None = None
+    already_has: bool
+    codes: tuple[CodeEvidence, ...] = ()
+    absent: tuple[AbsentEvidence, ...] = ()
+    paths: tuple[PathEvidence, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    steps: tuple[Step, ...] = ()
+    verdict: bool | None
+    probability: float | None = None
+    probability_source: ProbabilitySource | None = None
+    calibrated_probability: float | None = None
+    risk: float | None = None
+    label: bool | None
+    hinted: bool = False
+    unhinted_verdict: bool | None = None
+    repaired: bool = False
+    problems: tuple[Problem, ...] = ()
+    kept: bool
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.patient_id, self.visit_id, self.target
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(codes=self.codes, absent=self.absent, paths=self.paths)

@@ -1,0 +1,61 @@
+"""What the tools work on: a graph, its linker, and perhaps a model."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.linker import Linker
+from kgtrace.evidence.paths import Reach
+from kgtrace.evidence.vectors import DEFAULT_EMBEDDER, NameVectors
+from kgtrace.evidence.words import stems
+from kgtrace.graph.store import Graph
+from kgtrace.llm.interface import Model
+from kgtrace.schema import Node, Protocol
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=600)]
+Limit = Annotated[int, Field(ge=1, le=50, description="The most results to return.")]
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Context:
+    def __init__(
+        self, graph: Graph, protocol: Protocol = "patient", embedder: str = DEFAULT_EMBEDDER
+    ) -> None:
+        self.graph, self.protocol, self.embedder = graph, protocol, embedder
+        self.lexicon = Lexicon(graph)
+        self.linker = Linker(self.lexicon, NameVectors(self.lexicon, embedder), protocol)
+        self.model: Model | None = None
+        self._reaches: dict[tuple[Node, ...], Reach] = {}
+
+    def reach(self, targets: Sequence[Node]) -> Reach:
+        key = tuple(targets)
+        if key not in self._reaches:
+            self._reaches[key] = Reach(self.lexicon, key)
+        return self._reaches[key]
+
+    def nodes(self, id_or_name: str) -> list[Node]:
+        """A node by its id; or by its name, with the others of that name."""
+        named = [] if id_or_name in self.graph else self.lexicon.named(stems(id_or_name))
+        exact = [node for node in named if node.name.lower() == id_or_name.lower()]
+        return list(dict.fromkeys([*exact, *named])) or [self.graph.node(id_or_name)]
+
+
+A = TypeVar("A", bound=Arguments)
+R = TypeVar("R", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A, R]):
+    """`run` is also given the patient's chart, where there is a patient."""
+
+    name: str
+    description: str
+    arguments: type[A]
+    run: Callable[[Context, Chart | None, A], Awaitable[R]]

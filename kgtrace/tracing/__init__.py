@@ -1,0 +1,1 @@
+"""Runs the agents over a cohort: settings, shared choices, the run itself, its summary and its display."""

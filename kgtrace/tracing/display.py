@@ -1,0 +1,134 @@
+"""Traces and summaries for a terminal. It is plain in each, with or without colour, who wrote what."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kgtrace.evidence.sentences import name_of, say_code, say_when
+from kgtrace.files.progress import printable
+from kgtrace.llm.address import NO_MODEL
+from kgtrace.llm.interface import compact
+from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, PathEvidence, Trace
+from kgtrace.tracing.estimate import Estimate
+from kgtrace.tracing.summary import RunSummary, why_not_kept
+
+_COLOURS: dict[Direction, str] = {"raises": "red", "lowers": "green", "neutral": "yellow"}
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(printable(words), style=style)
+
+
+def authorship(trace: Trace) -> Text:
+    if trace.model == NO_MODEL:
+        words = "No language model was used. kgtrace wrote the sentences, and a rule of thumb weighed and decided."
+    elif any(step.author == "model" for step in trace.steps):
+        words = f"{trace.model} wrote the sentences after 'model:', and gave the weights and the verdict."
+    else:
+        words = (
+            f"{trace.model} chose the findings, weighed each (raises, lowers, neutral) and gave the verdict. "
+            "The sentences are not its words: kgtrace wrote them from the record and the graph."
+        )
+    return _text(words, "dim")
+
+
+def render_trace(trace: Trace) -> RenderableType:
+    visits = f"{trace.visits} visit{'s' * (trace.visits != 1)} on record" if trace.visits else None
+    about = filter(None, [trace.age is not None and f"age {trace.age}", trace.sex, visits, trace.split])
+    rows = Table.grid(padding=(0, 2))
+    rows.add_column(min_width=8, no_wrap=True)
+    rows.add_column(overflow="fold")
+    for left, right in _rows(trace):
+        rows.add_row(Text("  ") + left, right)
+    return Group(
+        _text(f"Patient {trace.patient_id}, visit {trace.visit_id} ({', '.join(map(str, about))})", "dim"),
+        _text(f"Will {trace.target_name or trace.target} be coded if the patient is seen again?", "bold"),
+        rows,
+        Text(),
+    )
+
+
+def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
+    if trace.hinted:
+        yield _text("HINTED", "bold magenta"), _text("The model was told the outcome. This is no prediction.")
+    for call in trace.tool_calls:
+        result = call.error or (f"found {', '.join(call.found)}" if call.found else "no new evidence")
+        yield _text("tool", "dim"), _text(f"{call.tool} {compact(call.arguments)}: {result}", "dim")
+    known, shown = trace.evidence.by_id(), set()
+    for step in trace.steps:
+        by_model = step.author == "model"
+        words = _text(f"model: {step.text}", "italic cyan") if by_model else _text(step.text)
+        yield (
+            _text(step.direction, _COLOURS[step.direction]),
+            words + _text(f" [{', '.join(step.cites)}]", "dim"),
+        )
+        for cite in step.cites:
+            # A sentence from a template already spells out its codes.
+            if cite in known and cite not in shown and (by_model or isinstance(known[cite], PathEvidence)):
+                shown.add(cite)
+                yield Text(), _text(f"{cite}: {_spell(known[cite], trace)}", "dim")
+    for problem in trace.problems:
+        yield _text("problem", "bold red"), _text(f"{problem.kind}: {problem.detail}")
+    yield _text("Verdict", "bold"), _verdict(trace)
+    outcome = {True: "Coded at the next visit.", False: "Not coded at the next visit.", None: "Not known."}
+    checked = "The trace has problems" if trace.problems else "The trace passed the verifier"
+    fate = "kept" if trace.kept else f"not kept ({why_not_kept(trace)})"
+    yield _text("Outcome", "dim"), _text(f"{outcome[trace.label]} {checked}; {fate}.", "dim")
+
+
+def _verdict(trace: Trace) -> Text:
+    words = _text({True: "Yes", False: "No", None: "None: the case failed"}[trace.verdict], "bold")
+    if trace.probability is not None:
+        kind = (
+            "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
+        )
+        words += Text(f"  (probability of Yes {trace.probability:.2f}, {kind}, not calibrated)", "not bold")
+    return words
+
+
+def _spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> str:
+    if isinstance(item, CodeEvidence):
+        return f"{say_code(item)} {say_when(item, trace.visits or item.visits)}"
+    if isinstance(item, AbsentEvidence):
+        return f"{trace.target_name if item.is_target else name_of(item.node)} is not coded"
+    arrows = {True: " -[{}]-> ", False: " <-[{}]- ", None: " -[{}]- "}
+    hops = zip(item.edges, item.nodes[1:], strict=False)
+    walk = "".join(arrows[edge.forward].format(edge.relation) + node.name for edge, node in hops)
+    return (
+        f"{item.nodes[0].name}{walk} (source: {', '.join(dict.fromkeys(edge.source for edge in item.edges))})"
+    )
+
+
+def render_summary(summary: RunSummary) -> RenderableType:
+    table = Table(box=None, pad_edge=False)
+    for name in ("Target", "Label", "Cases", "Kept", "Not kept"):
+        table.add_column(name, justify="right" if name in ("Cases", "Kept") else "left", overflow="fold")
+    for target, labels in summary.targets.items():
+        for number, (label, tally) in enumerate(labels.items()):
+            reasons = ", ".join(f"{count} {reason}" for reason, count in tally.not_kept.items())
+            table.add_row(
+                _text("" if number else target), label, f"{tally.cases:,}", f"{tally.kept:,}", _text(reasons)
+            )
+    lines = [
+        f"{summary.cases:,} cases: {summary.verified:,} passed the verifier, and {summary.kept:,} were kept."
+    ]
+    if tokens := summary.tokens:
+        lines.append(
+            f"{tokens['calls']:,} model calls read {tokens['prompt']:,} tokens and wrote {tokens['completion']:,}. "
+            f"Tool calls: {summary.tool_calls:,}. Repaired: {summary.repaired:,}. Hinted: {summary.hinted:,}."
+        )
+    if summary.failed:
+        lines.append(f"{summary.failed:,} cases failed. The same command tries them again.")
+    return Group(table, Text(), *map(Text, lines))
+
+
+def render_estimate(estimate: Estimate) -> RenderableType:
+    return Text(
+        f"{estimate.cases:,} cases, {estimate.cases_left:,} of them still to do.\n"
+        f"About {estimate.calls:,} model calls, reading about {estimate.prompt_tokens:,} tokens "
+        f"and writing about {estimate.completion_tokens:,}.\n"
+        f"With every tool call, repair and retry: up to {estimate.most_calls:,} calls.\n"
+        "Nothing was written, and no model was called."
+    )

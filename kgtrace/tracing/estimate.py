@@ -1,0 +1,86 @@
+"""What a job would cost, from its real prompts. It calls no model and writes nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kgtrace.agents.chooser import node_question
+from kgtrace.agents.styles import style_for
+from kgtrace.agents.writer import Writer
+from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
+from kgtrace.evidence.linker import link_question
+from kgtrace.evidence.placement import place
+from kgtrace.llm.address import size_in_name
+from kgtrace.llm.interface import CHARACTERS_PER_TOKEN, Message, as_plain_chat
+from kgtrace.runs import TraceFile, check_resumable
+from kgtrace.schema import Frozen, Style
+from kgtrace.tracing.job import Job
+from kgtrace.tracing.runner import charted
+from kgtrace.tracing.shared import blank_choices, complete_choices, missing_links, read_choices, subjects_of
+
+_SAMPLED_VISITS = 30
+_TOKENS_A_TURN = 5
+# Typical lengths of a reply, in tokens.
+_REPLY: dict[Style, int] = {"choices": 45, "prose": 220}
+_SHORT_REPLY = 30
+
+
+class Estimate(Frozen):
+    """`calls` and the tokens are for a run with no tool call, repair or hinted retry. `most_calls` has all."""
+
+    cases: int
+    cases_left: int
+    calls: int = 0
+    most_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+def _tokens(messages: Sequence[Message]) -> float:
+    return sum(
+        len(turn["content"]) / CHARACTERS_PER_TOKEN + _TOKENS_A_TURN for turn in as_plain_chat(messages)
+    )
+
+
+async def estimate_job(job: Job, out: Path | None) -> Estimate:
+    settings, context = job.settings, job.context
+    earlier = check_resumable(out, job.info) if out else None
+    done = TraceFile(out).done if out and earlier else set()
+    left = sum(key not in done for key in job.cases.keys_in_order())
+    if not (left and job.address):
+        return Estimate(cases=len(job.cases), cases_left=left)
+    style = style_for(size_in_name(job.address.name)) if settings.style == "auto" else settings.style
+    known = (read_choices(out) if out else None) or job.borrowed or blank_choices(context)
+
+    shared = []
+    if not job.borrowed:
+        doubtful = [p for p in context.linker.propose(missing_links(known, job.cases)) if p.shortlist]
+        shared = [_tokens(link_question(proposal, context.protocol)[0]) for proposal in doubtful]
+    for target in job.cases.targets_used:
+        if target.key not in known.targets:
+            nodes = shortlist_nodes(target, context.reach(place(target, context.lexicon)), context.lexicon)
+            asked = _tokens(node_question(target, tuple(nodes))[0])
+            shared += [asked] * (bool(nodes) + (len(nodes) > PATHS_A_TARGET))
+
+    visits = job.cases.visits_used
+    sample = replace(job.cases, visits=visits[:: math.ceil(len(visits) / _SAMPLED_VISITS)])
+    choices = await complete_choices(known, context, sample, ask_model=False)
+    subjects = subjects_of(choices, context, sample)
+    writer = Writer(context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
+    starts = [
+        writer.begin(chart, subjects[case.target]) for case, chart in charted(job, choices, iter(sample))
+    ]
+    read = sum(_tokens([*s.sheet.question(), *s.sheet.request(None, s.calls_left)]) for s in starts) / len(
+        starts
+    )
+    retries = settings.gives_hints(style) and settings.protocol == "patient"
+    calls = len(shared) + 2 * left
+    return Estimate(
+        cases=len(job.cases),
+        cases_left=left,
+        calls=calls,
+        most_calls=calls + left * (starts[0].calls_left + starts[0].repairs_left + retries),
+        prompt_tokens=round(sum(shared) + read * left),
+        completion_tokens=_SHORT_REPLY * len(shared) + (_REPLY[style] + 1) * left,
+    )

@@ -1,0 +1,100 @@
+"""A job: settings checked and inputs read, with nothing yet written or asked of a model."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, PositiveInt
+
+from kgtrace.agents import PROMPT_VERSION
+from kgtrace.cohort.cases import Cases, Sampling, make_cases
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.targets import Target
+from kgtrace.errors import InputError
+from kgtrace.evidence.choices import Choices
+from kgtrace.evidence.placement import place
+from kgtrace.evidence.vectors import DEFAULT_EMBEDDER
+from kgtrace.files.cache import remembered_digest, text_digest
+from kgtrace.graph.store import Graph
+from kgtrace.llm.address import Address, locate
+from kgtrace.llm.interface import Precision
+from kgtrace.runs import RunInfo
+from kgtrace.schema import Style
+from kgtrace.tools.context import Context
+from kgtrace.tracing.shared import borrow_choices
+
+# These may differ when a run is resumed. `evidence` is compared by content, among the inputs.
+_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence"}
+_LIBRARIES = ("kgtrace", "langgraph", "openai", "sentence-transformers", "torch", "transformers")
+
+
+class Settings(Sampling):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str
+    limit: PositiveInt | None = None
+    evidence: Path | None = None
+    base_url: str | None = None
+    allow_remote: tuple[str, ...] = ()
+    concurrency: Annotated[int, Field(ge=1, le=1024)] = 8
+    style: Style | Literal["auto"] = "auto"
+    hints: bool | None = None
+    tool_calls: Annotated[int, Field(ge=0, le=20)] | None = None
+    precision: Precision = "auto"
+    embedder: str = DEFAULT_EMBEDDER
+
+    def gives_hints(self, style: Style) -> bool:
+        """Unless told, only where the model writes prose: a small one answers a hint by flipping weights."""
+        return (style == "prose" or self.protocol == "paper") if self.hints is None else self.hints
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    address: Address | None
+    context: Context
+    cases: Cases
+    borrowed: Choices | None
+    info: RunInfo
+
+
+def make_job(
+    cohort: Cohort, graph: Graph, targets: list[Target], settings: Settings, sources: dict[str, str]
+) -> Job:
+    address = locate(settings.model, settings.base_url, settings.allow_remote)
+    context = Context(graph, settings.protocol, settings.embedder)
+    for target in targets:
+        place(target, context.lexicon)
+    cases = make_cases(cohort, targets, settings, settings.limit)
+    if not len(cases):
+        raise InputError(_why_empty(cohort, settings))
+    borrowed = borrow_choices(settings.evidence, context, targets) if settings.evidence else None
+    weights = Path(address.name).expanduser() if address and not address.url else None
+    inputs = {
+        "patients": cohort.digest,
+        "graph": graph.digest,
+        "targets": text_digest(*(target.model_dump_json() for target in targets)),
+        "prompts": str(PROMPT_VERSION),
+        "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets))
+        if borrowed
+        else "",
+        "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
+    }
+    info = RunInfo(
+        settings=settings.model_dump(mode="json", exclude=_FREE)
+        | {"targets": [target.key for target in targets]},
+        inputs=inputs,
+        sources=sources,
+        versions={name: version(name) for name in _LIBRARIES},
+    )
+    return Job(settings, address, context, cases, borrowed, info)
+
+
+def _why_empty(cohort: Cohort, settings: Settings) -> str:
+    if settings.visits == "pairs" and not cohort.index["paired"].any():
+        return "There are no cases: no patient has two visits in a row. Pass --visits last to trace without labels."
+    return (
+        f"There are no cases: no visit is left with --split {settings.split}, --visits {settings.visits} "
+        "and the sizes given. Widen one of them."
+    )
