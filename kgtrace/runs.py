@@ -44,9 +44,7 @@ def read_stored(text: bytes, kind: type[M], newest: int, place: str) -> M:
         fields = json.loads(text)
         stored = fields.get("format") if isinstance(fields, dict) else None
         if isinstance(stored, int) and stored > newest:
-            raise InputError(
-                f"{place} has format {stored}, from a newer kgtrace. Upgrade kgtrace to open it."
-            )
+            raise InputError(f"{place} has format {stored}, from a newer kgtrace. Upgrade kgtrace to open it.")
         return kind.model_validate(fields)
     except (ValueError, RecursionError) as error:
         fault = first_fault(error) if isinstance(error, ValidationError) else "it is not JSON"
@@ -108,9 +106,7 @@ def check_resumable(folder: Path, wanted: RunInfo) -> RunInfo | None:
 
 
 def _shown(value: JsonValue) -> str:
-    return (
-        "not set" if value is None else ",".join(map(str, value)) if isinstance(value, list) else str(value)
-    )
+    return "not set" if value is None else ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 @contextmanager
@@ -121,9 +117,7 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout as error:
-        raise InputError(
-            f"Another kgtrace is writing to {folder}. Wait for it, or use another --out."
-        ) from error
+        raise InputError(f"Another kgtrace is writing to {folder}. Wait for it, or use another --out.") from error
     except OSError as error:
         raise InputError(f"Cannot write to {folder} ({error.strerror}). Use another --out.") from error
     with lock:
@@ -193,9 +187,7 @@ class Journal:
         self._db = sqlite3.connect(file, isolation_level=None)
         try:
             if self._db.execute("PRAGMA user_version").fetchone()[0] > JOURNAL_FORMAT:
-                raise InputError(
-                    f"{file} is from a newer kgtrace. Upgrade kgtrace to carry on with this run."
-                )
+                raise InputError(f"{file} is from a newer kgtrace. Upgrade kgtrace to carry on with this run.")
             self._db.executescript(
                 f"PRAGMA user_version = {JOURNAL_FORMAT}; PRAGMA synchronous = NORMAL;"
                 "CREATE TABLE IF NOT EXISTS calls (key TEXT PRIMARY KEY, reply TEXT, prompt INT, completion INT)"
@@ -208,9 +200,7 @@ class Journal:
         return row[0] if row else None
 
     def put(self, key: str, reply: str, prompt_tokens: int, completion_tokens: int) -> None:
-        self._db.execute(
-            "REPLACE INTO calls VALUES (?, ?, ?, ?)", (key, reply, prompt_tokens, completion_tokens)
-        )
+        self._db.execute("REPLACE INTO calls VALUES (?, ?, ?, ?)", (key, reply, prompt_tokens, completion_tokens))
 
     def totals(self) -> Mapping[str, int]:
         row = self._db.execute("SELECT count(*), total(prompt), total(completion) FROM calls").fetchone()

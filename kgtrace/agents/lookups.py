@@ -27,14 +27,10 @@ def offered(sheet: Sheet) -> list[ToolSpec]:
     tools = [ToolSpec(name="record", description=RECORD.description, parameters=object_schema(search=_WORDS))]
     if sources:
         about = f"Find graph paths from one of the patient's codes to {sheet.subject.target.name}."
-        tools.append(
-            ToolSpec(name="paths", description=about, parameters=object_schema(source=one_of(sources)))
-        )
+        tools.append(ToolSpec(name="paths", description=about, parameters=object_schema(source=one_of(sources))))
     if not small:
         tools += [
-            ToolSpec(
-                name="neighbors", description=NEIGHBORS.description, parameters=object_schema(node=_WORDS)
-            ),
+            ToolSpec(name="neighbors", description=NEIGHBORS.description, parameters=object_schema(node=_WORDS)),
             ToolSpec(name="link", description=LINK.description, parameters=object_schema(text=_WORDS)),
         ]
     return tools
@@ -58,9 +54,7 @@ async def look_up(call: Call, sheet: Sheet, chart: Chart, context: Context) -> t
         return sheet, ToolCall(tool=call.tool, arguments=call.arguments, error=fault), f"Error: {fault}"
     grown = replace(sheet, evidence=numbering.evidence())
     if sheet.style == "choices":
-        lines = [
-            f"New finding: {finding.name}" for finding in grown.findings if finding not in sheet.findings
-        ]
+        lines = [f"New finding: {finding.name}" for finding in grown.findings if finding not in sheet.findings]
         lines += [f"Coded: {name}" for name, code in grown.context.items() if code.id in found]
     else:
         lines = list(map(grown.line, found))
@@ -68,9 +62,7 @@ async def look_up(call: Call, sheet: Sheet, chart: Chart, context: Context) -> t
     return grown, ToolCall(tool=call.tool, arguments=call.arguments, found=found), told
 
 
-async def _run(
-    call: Call, sheet: Sheet, chart: Chart, context: Context, numbering: Numbering
-) -> tuple[list[str], str]:
+async def _run(call: Call, sheet: Sheet, chart: Chart, context: Context, numbering: Numbering) -> tuple[list[str], str]:
     if call.tool == "paths":
         return _paths(call, sheet, numbering)
     if call.tool == "neighbors":
@@ -83,9 +75,7 @@ async def _run(
     page = await RECORD.run(context, chart, asked)
     if page.entries:
         more = page.matches - len(page.entries)
-        return [
-            numbering.code(e.diagnosis, e.link) for e in page.entries
-        ], f"And {more} more." if more else ""
+        return [numbering.code(e.diagnosis, e.link) for e in page.entries], f"And {more} more." if more else ""
     node = context.lexicon.best_named(asked.search or "")
     if node and node not in sheet.subject.choice.placed and chart.surely_lacks(node):
         return [numbering.absent(node)], ""

@@ -111,7 +111,6 @@ class Sheet:
         if self.style == "choices":
             return steps_of(self.findings, answer["findings"]), verdict
         steps = (
-            Step(**step | {"cites": dict.fromkeys(step["cites"]).keys()}, author="model")
-            for step in answer["steps"]
+            Step(**step | {"cites": dict.fromkeys(step["cites"]).keys()}, author="model") for step in answer["steps"]
         )
         return tuple(steps), verdict

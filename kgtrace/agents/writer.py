@@ -46,9 +46,7 @@ Update = dict[str, Any]
 
 
 class Writer:
-    def __init__(
-        self, context: Context, model_name: str, style: Style, hints: bool, tool_calls: int | None
-    ) -> None:
+    def __init__(self, context: Context, model_name: str, style: Style, hints: bool, tool_calls: int | None) -> None:
         self._context, self._model_name, self._style, self._hints = context, model_name, style, hints
         self._as_published = context.protocol == "paper"
         self._budget = 0 if self._as_published else TOOL_BUDGETS[style] if tool_calls is None else tool_calls
@@ -72,9 +70,7 @@ class Writer:
             return self._finish(case, first)
         again = State(first.sheet, chart, hint=hint, probability=first.probability, calls=first.calls)
         again = await self._attempt(again)
-        return (
-            self._finish(case, again, first.verdict) if again.verdict == hint else self._finish(case, first)
-        )
+        return self._finish(case, again, first.verdict) if again.verdict == hint else self._finish(case, first)
 
     async def _attempt(self, state: State) -> State:
         return State(**await run_flow(self._flow, state, steps=2 * self._budget + 8))
@@ -88,13 +84,9 @@ class Writer:
             flow.add_node(node)
         flow.add_edge(START, "estimate")
         flow.add_conditional_edges("estimate", lambda state: END if _failed(state) else "write")
-        flow.add_conditional_edges(
-            "write", lambda s: END if _failed(s) else "use_tool" if s.call else "verify"
-        )
+        flow.add_conditional_edges("write", lambda s: END if _failed(s) else "use_tool" if s.call else "verify")
         flow.add_edge("use_tool", "write")
-        flow.add_conditional_edges(
-            "verify", lambda s: "ask_for_repair" if s.problems and s.repairs_left else END
-        )
+        flow.add_conditional_edges("verify", lambda s: "ask_for_repair" if s.problems and s.repairs_left else END)
         flow.add_edge("ask_for_repair", "write")
         return flow.compile()
 

@@ -111,9 +111,7 @@ def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, o
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
     if not isinstance(patients, Cohort):
         patients = load_cohort(patients, system=system, date_order=date_order)
-    return make_job(
-        patients, graph if isinstance(graph, Graph) else load_graph(graph), targets, settings, sources
-    )
+    return make_job(patients, graph if isinstance(graph, Graph) else load_graph(graph), targets, settings, sources)
 
 
 def wait_for(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
@@ -124,5 +122,6 @@ def wait_for(work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         pass
     else:
         with start_blocking_portal() as portal:
-            return portal.call(work)
+            result: T = portal.call(work)
+            return result
     return asyncio.run(work())

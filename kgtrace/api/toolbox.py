@@ -73,9 +73,7 @@ class Toolbox:
     def for_patient(self, cohort: Cohort, patient_id: str, visit_id: str | None = None) -> Self:
         """A toolbox whose `record` reads this patient up to a visit: by default, the last."""
         bound = copy(self)
-        bound._chart = self._chart_of(
-            cohort.record(cohort.position(patient_id, visit_id), history=self._history)
-        )
+        bound._chart = self._chart_of(cohort.record(cohort.position(patient_id, visit_id), history=self._history))
         return bound
 
     def link(self, text: str, system: System | None = None) -> Link:
@@ -105,19 +103,20 @@ class Toolbox:
             return trace.problems
         position = cohort.position(trace.patient_id, trace.visit_id)
         chart = self._chart_of(cohort.record(position, history=trace.protocol == "patient"))
-        return self._verifier.check(
-            chart, target, trace.evidence, trace.steps, trace.verdict, hinted=trace.hinted
-        )
+        return self._verifier.check(chart, target, trace.evidence, trace.steps, trace.verdict, hinted=trace.hinted)
 
     def as_langchain(self) -> "list[BaseTool]":
         """Each returns JSON text, and a mistake in its arguments as a message. `record` needs a patient."""
         from langchain_core.tools import StructuredTool, ToolException
 
-        def run(tool: Tool[Any, Any], /, **arguments: Any) -> str:
-            try:
-                return str(self._call(tool, **arguments).model_dump_json())
-            except KgtraceError as error:
-                raise ToolException(str(error)) from error
+        def function_for(tool: Tool[Any, Any]) -> Callable[..., str]:
+            def run(**arguments: Any) -> str:
+                try:
+                    return str(self._call(tool, **arguments).model_dump_json())
+                except KgtraceError as error:
+                    raise ToolException(str(error)) from error
+
+            return run
 
         tools: list[Tool[Any, Any]] = [LINK, NEIGHBORS, PATHS, PRUNE, *([RECORD] if self._chart else [])]
         return [
@@ -125,7 +124,7 @@ class Toolbox:
                 name=tool.name,
                 description=tool.description,
                 args_schema=tool.arguments,
-                func=lambda _run=partial(run, tool), **arguments: _run(**arguments),
+                func=function_for(tool),
                 handle_tool_error=True,
                 handle_validation_error=str,
             )

@@ -10,9 +10,7 @@ from kgtrace.cli import data, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (traces.demo, data.fetch, data.cohort, data.link, traces.trace, traces.show):
     app.command()(command)
 
@@ -28,9 +26,7 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def start(
     context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Predict the diseases of a patient's next visit, with reasoning that cites the record and a graph.
 

@@ -16,9 +16,7 @@ def read_defaults(command: Any) -> dict[str, Any]:
     try:
         table = tomllib.loads(FILE.read_text("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f'{FILE} is not TOML in UTF-8 ({error}). Write lines like: model = "none"'
-        ) from error
+        raise InputError(f'{FILE} is not TOML in UTF-8 ({error}). Write lines like: model = "none"') from error
     return _defaults(command, table, {})
 
 
@@ -39,9 +37,7 @@ def _defaults(command: Any, table: dict[str, Any], inherited: dict[str, Any]) ->
         known = children if name in sections else flags
         if name not in known:
             kind = "command" if name in sections else "flag"
-            raise InputError(
-                f"{FILE} sets {name!r}, which is no {kind} there.{did_you_mean(name, known)} Correct it."
-            )
+            raise InputError(f"{FILE} sets {name!r}, which is no {kind} there.{did_you_mean(name, known)} Correct it.")
     values = inherited | {name: value for name, value in table.items() if name not in sections}
     own = {p.name: _as_typed(values[key], p) for p in command.params if (key := _key(p.opts[0])) in values}
     return own | {name: _defaults(child, sections.get(name, {}), values) for name, child in children.items()}

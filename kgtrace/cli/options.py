@@ -32,9 +32,7 @@ BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model server's a
 AllowRemote = Annotated[
     list[str] | None, Option(metavar="HOST", help="Another machine to which patient data may be sent.")
 ]
-Embedder = Annotated[
-    str | None, Option(metavar="ID", help="A sentence-transformers model. [default: MiniLM]")
-]
+Embedder = Annotated[str | None, Option(metavar="ID", help="A sentence-transformers model. [default: MiniLM]")]
 Json = Annotated[bool, Option("--json", help="Write JSON, and nothing else, to standard output.")]
 
 

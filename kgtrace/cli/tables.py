@@ -31,9 +31,7 @@ def render_cohort(summary: CohortSummary) -> RenderableType:
     if summary.untitled_codes:
         notes.append(f"{summary.untitled_codes:,} codes have no title. They are kept.")
     if summary.unlabelled:
-        notes.append(
-            "A visit cannot be labelled where its codes are too coarse for a target, or of another system."
-        )
+        notes.append("A visit cannot be labelled where its codes are too coarse for a target, or of another system.")
     counts = f"{summary.patients:,} patients, {summary.visits:,} visits, {summary.pairs:,} pairs of adjacent visits"
     return Group(Text(f"{summary.layout}: {counts}.\n"), table(header, rows), *map(Text, notes))
 

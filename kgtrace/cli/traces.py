@@ -47,9 +47,7 @@ def trace(
     targets: Targets = None,
     protocol: ProtocolOption = "patient",
     split: Annotated[Literal["train", "validation", "test", "all"], Option(help="Whose visits.")] = "all",
-    visits: Annotated[
-        Literal["pairs", "last", "all"], Option(help="pairs: those with a next one.")
-    ] = "pairs",
+    visits: Annotated[Literal["pairs", "last", "all"], Option(help="pairs: those with a next one.")] = "pairs",
     train_size: Annotated[int | None, Option(min=0, help="Draw this many training pairs.")] = None,
     validation_size: Annotated[int | None, Option(min=0, help="Draw this many validation pairs.")] = None,
     seed: Annotated[int, Option(help="Draws the samples. It moves no patient between splits.")] = 0,
@@ -67,9 +65,7 @@ def trace(
     hints: Annotated[
         bool | None, Option("--hints/--no-hints", help="Hint training cases. [default: with prose, or paper]")
     ] = None,
-    tool_calls: Annotated[
-        int | None, Option(min=0, help="Tool calls a case. [default: 2; 4 with prose]")
-    ] = None,
+    tool_calls: Annotated[int | None, Option(min=0, help="Tool calls a case. [default: 2; 4 with prose]")] = None,
     precision: Annotated[
         Literal["auto", "float32", "bfloat16", "int8"], Option(help="The number type of an hf/ model.")
     ] = "auto",
@@ -93,9 +89,7 @@ def trace(
     print_json(summary.model_dump()) if json else print_result(render_summary(summary))
     if summary.failed == summary.cases:
         reason = runs.read_traces(out)[0].problems[0].detail
-        raise ModelError(
-            f"Every case failed, the first because {reason}. Mend that, and run the same command."
-        )
+        raise ModelError(f"Every case failed, the first because {reason}. Mend that, and run the same command.")
     note(f"Read them with: kgtrace show {out}")
 
 

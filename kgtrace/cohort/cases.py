@@ -114,7 +114,5 @@ class Cases:
             )
 
 
-def make_cases(
-    cohort: Cohort, targets: Sequence[Target], sampling: Sampling, limit: int | None = None
-) -> Cases:
+def make_cases(cohort: Cohort, targets: Sequence[Target], sampling: Sampling, limit: int | None = None) -> Cases:
     return Cases(cohort, sample_visits(cohort, sampling), targets, sampling.protocol == "patient", limit)

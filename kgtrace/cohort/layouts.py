@@ -11,9 +11,7 @@ from kgtrace.files.times import DateOrder
 from kgtrace.schema import System
 
 
-def load_cohort(
-    path: str | Path, *, system: System | None = None, date_order: DateOrder | None = None
-) -> Cohort:
+def load_cohort(path: str | Path, *, system: System | None = None, date_order: DateOrder | None = None) -> Cohort:
     """Read a MIMIC-III or MIMIC-IV folder, or a plain table. `system` serves rows that name none."""
     path = Path(path).expanduser()
     if system not in (None, *get_args(System)):

@@ -48,9 +48,7 @@ def _find(folder: Path, table: str) -> Path | None:
 def _require(folder: Path, table: str) -> Path:
     if path := _find(folder, table):
         return path
-    raise InputError(
-        f"{folder} looks like MIMIC but has no {table}.csv[.gz]. Put that table beside the rest."
-    )
+    raise InputError(f"{folder} looks like MIMIC but has no {table}.csv[.gz]. Put that table beside the rest.")
 
 
 def _with_codes(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
@@ -111,15 +109,11 @@ def _with_people(folder: Path, visits: pl.DataFrame, date_order: DateOrder | Non
         years = (pl.col("start") - pl.col("dob")).dt.total_days() / 365.25
         age = years.floor().clip(upper_bound=_OLDEST)
     elif {"anchor_age", "anchor_year"} <= set(people.columns):
-        anchor_age, anchor_year = (
-            pl.col(c).cast(pl.Int32, strict=False) for c in ("anchor_age", "anchor_year")
-        )
+        anchor_age, anchor_year = (pl.col(c).cast(pl.Int32, strict=False) for c in ("anchor_age", "anchor_year"))
         age = anchor_age + pl.col("start").dt.year() - anchor_year
     sex = pl.col("gender").str.to_uppercase().replace_strict({"F": "female", "M": "male"}, default=None)
     people = people.unique("subject_id").rename({"subject_id": "patient_id"})
-    return visits.join(people, on="patient_id", how="left").select(
-        *visits.columns, age=age.cast(pl.Int32), sex=sex
-    )
+    return visits.join(people, on="patient_id", how="left").select(*visits.columns, age=age.cast(pl.Int32), sex=sex)
 
 
 def _titles(folder: Path, diagnoses: pl.DataFrame) -> dict[Code, str]:

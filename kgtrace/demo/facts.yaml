@@ -133,4 +133,4 @@ gout: {code: M10.9, rate: 0.01, drugs: [allopurinol, colchicine]}
 osteoarthritis: {code: M19.90, rate: 0.03}
 hypothyroidism: {code: E03.9, rate: 0.025, causes: [hyperlipidemia], features: [fatigue], drugs: [levothyroxine]}
 major depressive disorder: {code: F32.9, rate: 0.03, risk_for: [coronary atherosclerosis], drugs: [sertraline, bupropion, duloxetine]}
-low back pain: {code: M54.50, rate: 0.06, acute: true}
+low back pain: {code: M54.50, rate: 0.06, acute: true, drugs: [naproxen]}

@@ -46,9 +46,7 @@ def demo_inputs() -> tuple[Path, Path]:
 
 
 def _find(folder: Path) -> tuple[Path, Path]:
-    return (folder / "synthetic-patients.csv").resolve(strict=True), (folder / "starter-kg.csv").resolve(
-        strict=True
-    )
+    return (folder / "synthetic-patients.csv").resolve(strict=True), (folder / "starter-kg.csv").resolve(strict=True)
 
 
 def _write(folder: Path) -> None:

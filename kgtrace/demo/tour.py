@@ -27,19 +27,13 @@ The graph is a starter set of textbook facts. It is model-written, and no clinic
 """
 
 
-def run_demo(
-    out: Path | None, model: str, show: Callable[..., None], **options: Unpack[TraceOptions]
-) -> None:
+def run_demo(out: Path | None, model: str, show: Callable[..., None], **options: Unpack[TraceOptions]) -> None:
     suffix = "" if model == DEMO_MODEL else f"-{model if model == NO_MODEL else text_digest(model)[:6]}"
     out = out or Path(f"runs/demo{suffix}")
     patients, graph = demo_inputs()
     show(Text(_INTRODUCTION))
     if model == DEMO_MODEL:
-        show(
-            Text(
-                "The model is a 3.4 GB download, once, and needs 8 GB of memory. --model none needs neither.\n"
-            )
-        )
+        show(Text("The model is a 3.4 GB download, once, and needs 8 GB of memory. --model none needs neither.\n"))
     shown: list[Trace] = []
 
     def show_some(finished: Trace) -> None:
@@ -50,9 +44,7 @@ def run_demo(
                 show(*([] if shown else [authorship(finished), ""]), render_trace(finished))
             shown.append(finished)
 
-    options.update(
-        {"targets": TARGETS, "split": "train", "train_size": VISITS, "hints": False, "concurrency": 3}
-    )
+    options.update({"targets": TARGETS, "split": "train", "train_size": VISITS, "hints": False, "concurrency": 3})
     summary = trace(patients, graph, model, out, on_trace=show_some, **options)
     if summary.failed == summary.cases:
         raise ModelError(f"Every case failed, the first because {next(iter_traces(out)).problems[0].detail}.")
@@ -65,6 +57,6 @@ def run_demo(
             f"\nNext:\n  kgtrace show {shlex.quote(str(out))}\n      reads all {summary.cases} traces.\n"
             f"  kgtrace trace {inputs} --model none --limit 1000 --out runs/synthetic\n"
             "      traces more of the synthetic cohort, for ten diseases.\n"
-            "  kgtrace fetch primekg\n      downloads the real graph, for your own patients: see `kgtrace trace --help`."
+            "  kgtrace fetch primekg\n      downloads the real graph, for use on your own patients."
         ),
     )

@@ -50,15 +50,11 @@ class Chart:
         if self.has(node) or not self._nodes.isdisjoint(self._lexicon.relatives(node)):
             return False
         categories = {(system, code[:SHORTEST_CODE]) for system, code in self._lexicon.codes_for(node)}
-        return self._categories.isdisjoint(categories) and self._unlinked <= {
-            system for system, _ in categories
-        }
+        return self._categories.isdisjoint(categories) and self._unlinked <= {system for system, _ in categories}
 
     @cached_property
     def _categories(self) -> set[tuple[System, str]]:
-        return {
-            (table_system(diagnosis.system), diagnosis.code[:SHORTEST_CODE]) for diagnosis, _ in self._own
-        }
+        return {(table_system(diagnosis.system), diagnosis.code[:SHORTEST_CODE]) for diagnosis, _ in self._own}
 
     @cached_property
     def _unlinked(self) -> set[System]:

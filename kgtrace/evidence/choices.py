@@ -54,9 +54,7 @@ def shortlist_nodes(target: Target, reach: Reach, lexicon: Lexicon) -> list[Node
     return [node for _, node in sorted(ranked, key=lambda entry: -entry[0])[:NODE_SHORTLIST]]
 
 
-def shortlist_routes(
-    nodes: Sequence[Node], reach: Reach, lexicon: Lexicon, protocol: Protocol
-) -> list[Route]:
+def shortlist_routes(nodes: Sequence[Node], reach: Reach, lexicon: Lexicon, protocol: Protocol) -> list[Route]:
     """Each node's best path, then each one's second best, and so on."""
     if protocol == "patient":
         each = [reach.routes(node) for node in nodes]
@@ -64,8 +62,7 @@ def shortlist_routes(
         graph = lexicon.graph
         hops = graph.distances(reach.targets, MAX_HOPS)
         each = [
-            [Route(path=path) for path in islice(graph.descend(node, hops), _SHORTEST_PATHS_A_NODE)]
-            for node in nodes
+            [Route(path=path) for path in islice(graph.descend(node, hops), _SHORTEST_PATHS_A_NODE)] for node in nodes
         ]
         for routes in each:
             routes.sort(key=lambda route: sum(graph.degrees[graph.number(n)] for n in route.path.nodes))

@@ -39,14 +39,12 @@ def findings_of(evidence: Evidence, subject: Subject, visits: int) -> list[Findi
     missing = [item for item in evidence.absent if not item.is_target]
     if missing and not any(code.role != "other" for code in evidence.codes):
         names = [name_of(item.node) for item in missing]
-        text = f"Also not coded {say_visits(visits)}: {'; '.join(names)}."
+        text = f"Related conditions that are not coded {say_visits(visits)}: {'; '.join(names)}."
         cites = tuple(item.id for item in missing)
         found.append(Finding(f"no {listing(names, 'or')}", text, cites, _DOWN, "lowers"))
     if not any(finding.central for finding in found):
         text = f"The record's codes cannot show whether {subject.target.name} is coded: they are too coarse."
-        found.insert(
-            0, Finding("codes too coarse", text, (evidence.codes[0].id,), ("neutral",), "neutral", True)
-        )
+        found.insert(0, Finding("codes too coarse", text, (evidence.codes[0].id,), ("neutral",), "neutral", True))
     return list({finding.name: finding for finding in reversed(found)}.values())[::-1]
 
 
@@ -57,9 +55,7 @@ def short_name(code: CodeEvidence) -> str:
 def weigh_by_rule(findings: list[Finding]) -> tuple[tuple[Step, ...], bool]:
     """Yes if the target is coded and nothing on it speaks against: what is chronic tends to be coded again."""
     central = {finding.usual for finding in findings if finding.central}
-    return tuple(
-        finding.step(finding.usual) for finding in findings
-    ), "raises" in central and "lowers" not in central
+    return tuple(finding.step(finding.usual) for finding in findings), "raises" in central and "lowers" not in central
 
 
 def steps_of(findings: list[Finding], weights: Mapping[str, Direction]) -> tuple[Step, ...]:
@@ -70,9 +66,7 @@ def steps_of(findings: list[Finding], weights: Mapping[str, Direction]) -> tuple
 
 def _on_target(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Finding]:
     target = subject.target
-    own = sorted(
-        (code for code in evidence.codes if code.role == "target"), key=lambda code: code.when != "index"
-    )
+    own = sorted((code for code in evidence.codes if code.role == "target"), key=lambda code: code.when != "index")
     now = any(code.when == "index" for code in own)
     instead = next((code for code in evidence.codes if code.role == "replaces-target"), None)
     if own:
@@ -85,7 +79,7 @@ def _on_target(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Fi
         else:
             yield Finding(f"{target.name} before", text, cites, _UP, "raises", True)
         if target.course == "acute" and (once or not now):
-            why = "the record does not show it coming back" if now else "it is not coded at this visit"
+            why = "a single episode has often passed by the next visit" if now else "it is no longer coded"
             text = f"{capitalised(target.name)} is an acute illness, and {why}."
             yield Finding("an acute illness that passes", text, cites, _DOWN, "lowers", True)
     for item in evidence.absent:
@@ -121,7 +115,7 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
 
 def _with_path(finding: Finding, path: PathEvidence) -> Finding:
     strong = path.score is not None and path.score >= STRONG
-    lead = "In the graph" if strong or path.score is None else "The graph has only an indirect tie"
+    lead = "In the graph" if strong or path.score is None else "An indirect tie in the graph"
     return replace(
         finding,
         text=f"{finding.text} {lead}: {say_path(path)}.",

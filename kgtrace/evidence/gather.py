@@ -9,7 +9,7 @@ from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.paths import STRONG, Reach, strength
-from kgtrace.evidence.words import Stems, stems
+from kgtrace.evidence.words import QUALIFIERS, Stems, stems
 from kgtrace.graph.relations import kind_of
 from kgtrace.schema import (
     AbsentEvidence,
@@ -27,11 +27,16 @@ from kgtrace.schema import (
 
 TARGET_CODES = 2
 RELATED_CODES = 4
-WEAKLY_RELATED_CODES = 2
+ROOM_FOR_WEAK = 2
 CONTEXT_CODES = 4
 ABSENT_NODES = 3
 _NOT_NOW = 0.6
 _FAMILIAR = math.log1p(20)
+
+
+def _illness(node: Node) -> Stems:
+    """The same for diabetes and type 2 diabetes, which a trace should not count twice."""
+    return stems(node.name) - QUALIFIERS
 
 
 @dataclass
@@ -66,7 +71,7 @@ class Subject:
         return self._best[key]
 
     def is_chosen(self, route: Route) -> bool:
-        return any(stems(node.name) in self._chosen for node in route.path.nodes[:-1])
+        return any(_illness(node) in self._chosen for node in route.path.nodes[:-1])
 
     @cached_property
     def worth_missing(self) -> list[Node]:
@@ -76,11 +81,9 @@ class Subject:
             best = self.reach.routes(node)[0]
             kinds = {kind_of(edge.relation) for edge in best.path.edges}
             # With no model to vouch for it, a tie must be strong, and not from one of PrimeKG's groups: some are wrong.
-            vouched = self.choice.by_model or (
-                strength(best) >= STRONG and not node.id.startswith("MONDO_grouped")
-            )
+            vouched = self.choice.by_model or (strength(best) >= STRONG and not node.id.startswith("MONDO_grouped"))
             familiar = self.lexicon.familiarity(node) >= _FAMILIAR and "feature" not in kinds
-            if vouched and (familiar or "risk" in kinds):
+            if vouched and (familiar or "risk" in kinds) and _illness(node) not in map(_illness, worth):
                 worth.append(node)
         return worth
 
@@ -90,7 +93,7 @@ class Subject:
 
     @cached_property
     def _chosen(self) -> set[Stems]:
-        return {stems(node.name) for node in self.choice.nodes}
+        return set(map(_illness, self.choice.nodes))
 
 
 class Numbering:
@@ -180,9 +183,7 @@ def _for_patient(chart: Chart, subject: Subject, numbering: Numbering) -> None:
         numbering.absent(node)
     shown = {diagnosis for diagnosis, _, _ in related}
     # The first codes of a visit are the reasons for it.
-    present = [
-        (d, link) for d, link in others if d.when == "index" and link.status == "current" and d not in shown
-    ]
+    present = [(d, link) for d, link in others if d.when == "index" and link.status == "current" and d not in shown]
     for entry in (present or ([] if own or related else chart.entries))[:CONTEXT_CODES]:
         numbering.code(*entry)
 
@@ -198,9 +199,8 @@ def _related(entries: list[tuple[Diagnosis, Link]], subject: Subject) -> list[tu
     related: list[tuple[Diagnosis, Link, Route]] = []
     used: set[Stems] = set()
     for _, diagnosis, link, route in sorted(ranked, key=lambda entry: -entry[0]):
-        through = {stems(node.name) for node in route.path.nodes[:-1]}
-        weak = sum(strength(other) < STRONG for _, _, other in related)
-        if used.isdisjoint(through) and (strength(route) >= STRONG or weak < WEAKLY_RELATED_CODES):
+        through = set(map(_illness, route.path.nodes[:-1]))
+        if used.isdisjoint(through) and (strength(route) >= STRONG or len(related) < ROOM_FOR_WEAK):
             related.append((diagnosis, link, route))
             used |= through
     return related[:RELATED_CODES]

@@ -58,10 +58,7 @@ class Lexicon:
         if len(key) > 1 or _ILLNESS.search(text):
             return key in self._by_stems or _spelled(key) in self._codes
         # Stems drop "disease", and "kidney" alone is no illness.
-        return (
-            any(not _ILLNESS.search(node.name) for node in self.named(key))
-            or text.lower() in self._bare_titles
-        )
+        return any(not _ILLNESS.search(node.name) for node in self.named(key)) or text.lower() in self._bare_titles
 
     def relatives(self, node: Node) -> set[str]:
         """The ids of a node's twins, and of their parents and children."""

@@ -66,9 +66,7 @@ class Linker:
         """A link for each query, in order. A query's link does not depend on the others."""
         return await self.settle(self.propose(queries), model, lambda: None)
 
-    async def settle(
-        self, proposals: Sequence[Proposal], model: Model | None, done: Callable[[], None]
-    ) -> list[Link]:
+    async def settle(self, proposals: Sequence[Proposal], model: Model | None, done: Callable[[], None]) -> list[Link]:
         """Put the doubtful proposals to the model."""
 
         async def settle(proposal: Proposal) -> Link:
@@ -96,11 +94,7 @@ class Linker:
 
     def _as_published(self, blank: Link, hits: Hits) -> Proposal:
         title = blank.title or ""
-        same = [
-            node
-            for node in self._lexicon.named(stems(title))
-            if plain_name(node.name).lower() == title.lower()
-        ]
+        same = [node for node in self._lexicon.named(stems(title)) if plain_name(node.name).lower() == title.lower()]
         if same:
             link = blank.model_copy(update={"node": same[0], "method": "exact", "score": 1.0})
             return Proposal(link, ((same[0], 1.0), *hits[: _SHORTLIST - 1]))
@@ -153,9 +147,7 @@ class Linker:
             if len(stems(clause)) > 1 or f", {clause}" not in _text(blank):
                 others += self._lexicon.named(stems(clause))
         others = [other for other in dict.fromkeys(others) if other != main]
-        return blank.model_copy(
-            update={"node": main, "other_nodes": tuple(others), "method": method, "score": score}
-        )
+        return blank.model_copy(update={"node": main, "other_nodes": tuple(others), "method": method, "score": score})
 
     async def _ask(self, proposal: Proposal, model: Model) -> Link:
         link = proposal.link
@@ -190,31 +182,21 @@ def _text(link: Link) -> str:
     """What to look for. A code without a title is known by its category's."""
     if link.title or not (link.system and link.code):
         return illness(link.title or "")
-    return next(
-        (illness(title_of(link.system, code) or "") for code in ancestors(link.system, link.code)), ""
-    )
+    return next((illness(title_of(link.system, code) or "") for code in ancestors(link.system, link.code)), "")
 
 
 def _narrower(name: Stems, title: Stems) -> bool:
     """Whether a name says something that the title does not, or the opposite of what it says."""
     added = name - title
-    if (
-        added & _NARROWING
-        or any(word.isdigit() or len(word) == 1 for word in added)
-        or (added and title < name)
-    ):
+    if added & _NARROWING or any(word.isdigit() or len(word) == 1 for word in added) or (added and title < name):
         return True
     bare = {_OPPOSITES.sub("", word) for word in title - name}
-    return any(_OPPOSITES.sub("", word) in bare for word in added) or any(
-        f"non{word}" in title for word in name
-    )
+    return any(_OPPOSITES.sub("", word) in bare for word in added) or any(f"non{word}" in title for word in name)
 
 
 def _reworded(name: Stems, title: Stems) -> bool:
     """Whether each word of a name is in the title, give or take its ending."""
-    return all(
-        any(word[:5] == other[:5] and fuzz.ratio(word, other) >= 75 for other in title) for word in name
-    )
+    return all(any(word[:5] == other[:5] and fuzz.ratio(word, other) >= 75 for other in title) for word in name)
 
 
 def _has_head(name: Stems, text: str) -> bool:

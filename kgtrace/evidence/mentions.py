@@ -45,6 +45,8 @@ _CLAIM = re.compile(
     r"(?i)\b(has|have|had|having|suffers? from|diagnosed with|diagnosis of|history of|presents? with|presence of"
     r"|presented with|admitted (?:with|for)|treated for|living with|patient with|patient['\u2019]s|his|her|their"
     r"|record (?:shows|lists|includes|contains|has)|documented|known|existing|coded (?:with|for)|developed)\b"
+    # A cue reaches along a list, but not past another verb or into talk of the graph.
+    r"(?<!graph has)(?<!path has)(?! the relation)(?!.*\b(?:is|are|was|were)\b)"
 )
 _CLAIM_AFTER = re.compile(
     r"(?i)^\W*(is|are|was|were|has been|have been) (also |already |now )?"
@@ -67,9 +69,7 @@ def find_mentions(text: str, lexicon: Lexicon) -> Iterator[Mention]:
             length = _name_length(clause, words[start : start + _LONGEST_NAME], lexicon)
             if length:
                 first, last = words[start].start(), words[start + length - 1].end()
-                yield Mention(
-                    clause[first:last], stems(clause[first:last]), _stance(clause[:first], clause[last:])
-                )
+                yield Mention(clause[first:last], stems(clause[first:last]), _stance(clause[:first], clause[last:]))
             start += length or 1
 
 
@@ -81,12 +81,7 @@ def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> i
     for length in range(reach, 0, -1):
         text = clause[words[0].start() : words[length - 1].end()]
         ends_well = stems(words[length - 1][0]) or words[length - 1][0].lower().startswith(("dis", "a"))
-        if (
-            ends_well
-            and not re.search(r'[,:"]', text)
-            and not stems(text) <= _GENERIC
-            and lexicon.names_one(text)
-        ):
+        if ends_well and not re.search(r'[,:"]', text) and not stems(text) <= _GENERIC and lexicon.names_one(text):
             return length
     return 0
 
@@ -96,15 +91,7 @@ def _stance(before: str, after: str) -> Stance:
     if _DENIED_AFTER.search(after):
         return "hedged"
     cues = ((_CLAIM, "claimed"), (_HEDGE, "hedged"))
-    nearest = max(
-        ((m.end(), stance) for cue, stance in cues for m in cue.finditer(before)), default=(0, "named")
-    )
+    nearest = max(((m.end(), stance) for cue, stance in cues for m in cue.finditer(before)), default=(0, "named"))
     if _DENIED_BEFORE.search(before):
         return "hedged"
-    return (
-        "claimed"
-        if nearest[1] == "claimed" or _CLAIM_AFTER.search(after)
-        else "hedged"
-        if nearest[0]
-        else "named"
-    )
+    return "claimed" if nearest[1] == "claimed" or _CLAIM_AFTER.search(after) else "hedged" if nearest[0] else "named"

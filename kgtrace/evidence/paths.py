@@ -32,9 +32,8 @@ _DOWN: Move = ("subtype", False)
 _HAS: Move = ("feature", True)
 _IN: Move = ("feature", False)
 _LEADS: Move = ("risk", True)
-_FOLLOWS: Move = ("risk", False)
 
-# The only walks that count. None crosses a contraindication or an absent phenotype.
+# The only walks that count. None crosses a contraindication or an absent phenotype, or runs against a cause.
 _WALKS: dict[tuple[Move, ...], float] = {
     (_LEADS,): 1.0,
     (_KIN,): 0.9,
@@ -42,7 +41,6 @@ _WALKS: dict[tuple[Move, ...], float] = {
     (_DOWN,): 0.8,
     (_HAS,): 0.7,
     (_IN,): 0.6,
-    (_FOLLOWS,): 0.2,
     (("other", None),): 0.3,
     (_LEADS, _UP): 0.9,
     (_LEADS, _DOWN): 0.7,
@@ -105,9 +103,7 @@ class Reach:
     def sources(self) -> list[Node]:
         """The conditions that have a good path of their own, the best first."""
         best = sorted(self._by_source, key=lambda number: (-self._by_source[number][0][0], number))
-        return [
-            node for node in map(self._graph.at, best) if node.type in CONDITION_TYPES and self.routes(node)
-        ]
+        return [node for node in map(self._graph.at, best) if node.type in CONDITION_TYPES and self.routes(node)]
 
     def _direct(self, source: Node) -> list[Route]:
         routes = []
@@ -126,16 +122,10 @@ class Reach:
             back = (move[0], None if move[1] is None else not move[1])
             for broader in map(self._graph.at, self._step(start, back)[1].tolist()):
                 named = stems(broader.name) < words and words - stems(broader.name) <= QUALIFIERS
-                if (
-                    (move == _UP or named)
-                    and self._may_bridge(broader)
-                    and (edge := self._edge(source, broader, move))
-                ):
+                if (move == _UP or named) and self._may_bridge(broader) and (edge := self._edge(source, broader, move)):
                     routes += [
                         Route(
-                            path=GraphPath(
-                                nodes=(source, *onward.path.nodes), edges=(edge, *onward.path.edges)
-                            ),
+                            path=GraphPath(nodes=(source, *onward.path.nodes), edges=(edge, *onward.path.edges)),
                             score=round(strength(onward) * _GENERALISING, 3),
                         )
                         for onward in self._direct(broader)
@@ -194,9 +184,7 @@ class Reach:
     def _step(self, ends: Numbers, move: Move) -> tuple[Numbers, Numbers]:
         """The nodes from which this move leads to one of `ends`: which end (an index), and the node."""
         graph, (kind, forward) = self._graph, move
-        fits = (self._kinds == kind) & np.array(
-            [e.forward is None or e.forward != forward for e in graph.edge_kinds]
-        )
+        fits = (self._kinds == kind) & np.array([e.forward is None or e.forward != forward for e in graph.edge_kinds])
         which, places = graph.edges_from(ends)
         keep = fits[graph.labels[places]]
         which, starts = which[keep], graph.ends[places[keep]].astype(np.int64)

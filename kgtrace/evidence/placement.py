@@ -23,9 +23,7 @@ def place(target: Target, lexicon: Lexicon) -> tuple[Node, ...]:
         names = (target.name, tidy(target.name), *target.synonyms)
         nodes = [node for name in names for node in lexicon.named(stems(name))]
     if not nodes:
-        near = process.extract(
-            target.name, lexicon.names, scorer=fuzz.token_sort_ratio, processor=str.lower, limit=3
-        )
+        near = process.extract(target.name, lexicon.names, scorer=fuzz.token_sort_ratio, processor=str.lower, limit=3)
         offer = f" Its nearest names are {', '.join(repr(name) for name, _, _ in near)}." if near else ""
         raise InputError(
             f"The graph has no node for the target {target.key!r} ({target.name}).{offer} "

@@ -71,11 +71,7 @@ def say_when(code: Diagnosis, visits: int) -> str:
     earlier = code.visits - (code.when == "index")
     if code.when == "earlier":
         return f"was coded at {_of_earlier(earlier, visits)}, and is not coded at this one"
-    return (
-        f"is coded at this visit and at {_of_earlier(earlier, visits)}"
-        if earlier
-        else "is coded at this visit"
-    )
+    return f"is coded at this visit and at {_of_earlier(earlier, visits)}" if earlier else "is coded at this visit"
 
 
 def _of_earlier(count: int, visits: int) -> str:
@@ -87,13 +83,7 @@ def _of_earlier(count: int, visits: int) -> str:
 
 
 def say_visits(visits: int) -> str:
-    return (
-        "at this visit"
-        if visits == 1
-        else "at either visit"
-        if visits == 2
-        else f"at any of the {visits} visits"
-    )
+    return "at this visit" if visits == 1 else "at either visit" if visits == 2 else f"at any of the {visits} visits"
 
 
 def listing(names: list[str], word: str = "and") -> str:

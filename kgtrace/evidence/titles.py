@@ -31,9 +31,7 @@ _BOILERPLATE = re.compile(
     | \b(other\ specified|other\ forms\ of|other\ and|other|unspecified|nos|nec|uncomplicated|sequela)\b
     """
 )
-_CLAUSE = re.compile(
-    r"(?i),|;|\s(?:with|due to|in|following|complicating|caused by|associated with|during|as)\s"
-)
+_CLAUSE = re.compile(r"(?i),|;|\s(?:with|due to|in|following|complicating|caused by|associated with|during|as)\s")
 
 
 def status_of(system: System | None, code: str | None, title: str | None) -> Status:

@@ -37,9 +37,7 @@ class NameVectors:
                 include=["distances"],
             )
             for numbers, distances in zip(hits["ids"], hits["distances"], strict=True):
-                scored = [
-                    (graph.at(int(n)), round(1 - d, 3)) for n, d in zip(numbers, distances, strict=True)
-                ]
+                scored = [(graph.at(int(n)), round(1 - d, 3)) for n, d in zip(numbers, distances, strict=True)]
                 found.append(sorted(scored, key=lambda hit: (-hit[1], hit[0].id)))
         return found
 
@@ -53,7 +51,7 @@ class NameVectors:
         from sentence_transformers import SentenceTransformer
 
         transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()
         try:
             return SentenceTransformer(str(folder), local_files_only=True)
         except (OSError, ValueError) as error:
@@ -85,13 +83,9 @@ class NameVectors:
     def _build(self, folder: Path) -> None:
         # A wide search makes the approximate index agree with an exact one, so that links can be repeated.
         search = {"space": "cosine", "ef_search": 200, "ef_construction": 100}
-        by_length = sorted(
-            zip(self._lexicon.names, self._lexicon.numbers, strict=True), key=lambda e: len(e[0])
-        )
+        by_length = sorted(zip(self._lexicon.names, self._lexicon.numbers, strict=True), key=lambda e: len(e[0]))
         with _client(folder) as client, progress_bar() as progress:
-            collection = client.create_collection(
-                _COLLECTION, configuration={"hnsw": search}, embedding_function=None
-            )
+            collection = client.create_collection(_COLLECTION, configuration={"hnsw": search}, embedding_function=None)
             task = progress.add_task("Names", total=len(by_length))
             for start in range(0, len(by_length), _BATCH):
                 names, numbers = zip(*by_length[start : start + _BATCH], strict=True)
@@ -101,9 +95,10 @@ class NameVectors:
 
 def _client(folder: Path) -> Any:
     import chromadb
+    from chromadb.config import Settings
 
     # Chroma also takes settings from the environment, where they could point it at a server or a tracer.
-    settings = chromadb.Settings(
+    settings = Settings(
         chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
         anonymized_telemetry=False,
         chroma_otel_granularity=None,

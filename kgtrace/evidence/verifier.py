@@ -58,30 +58,22 @@ class Verifier:
     def _paths(self, evidence: Evidence) -> Iterator[Problem]:
         for path in evidence.paths:
             if len(path.nodes) < 2 or len(path.edges) != len(path.nodes) - 1:
-                yield Problem(
-                    kind="path-not-in-graph", detail=f"{path.id} does not join its nodes with edges"
-                )
+                yield Problem(kind="path-not-in-graph", detail=f"{path.id} does not join its nodes with edges")
                 continue
             for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
                 if not self._joins(start, end, edge.relation, edge.forward, edge.source):
-                    detail = (
-                        f"{path.id}: the graph has no edge {edge.relation} from {start.name} to {end.name}"
-                    )
+                    detail = f"{path.id}: the graph has no edge {edge.relation} from {start.name} to {end.name}"
                     yield Problem(kind="path-not-in-graph", detail=detail)
 
     def _has_edge(self, start: Node, end: Node, relation: str, forward: bool | None, source: str) -> bool:
         named = all(node.id in self._graph and self._graph.node(node.id) == node for node in (start, end))
         edges: list[Edge] = self._graph.edges_between(start, end) if named else []
-        return any(
-            (edge.relation, edge.forward, edge.source) == (relation, forward, source) for edge in edges
-        )
+        return any((edge.relation, edge.forward, edge.source) == (relation, forward, source) for edge in edges)
 
     def _find_mentions(self, text: str) -> list[Mention]:
         return list(find_mentions(text, self._lexicon))
 
-    def _conditions(
-        self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step]
-    ) -> Iterator[Problem]:
+    def _conditions(self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
         """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
         for number, step in enumerate(steps, 1):
             for mention in self._mentions(_without_titles(step.text, evidence)):
@@ -92,9 +84,7 @@ class Verifier:
                     continue
                 in_evidence = names_target or any(mention.name <= name for name in _names_in(evidence))
                 if mention.stance == "claimed" or not in_evidence:
-                    detail = (
-                        f"step {number} gives the patient {mention.text!r}, which the record does not code"
-                    )
+                    detail = f"step {number} gives the patient {mention.text!r}, which the record does not code"
                     yield Problem(kind="condition-not-in-record", detail=detail)
 
 
@@ -127,9 +117,7 @@ def _citations(evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
         ]
         for cited in (*step.cites, *written):
             if cited not in known:
-                yield Problem(
-                    kind="unknown-citation", detail=f"step {number} cites {cited}, which does not exist"
-                )
+                yield Problem(kind="unknown-citation", detail=f"step {number} cites {cited}, which does not exist")
 
 
 def _spellings(evidence: Evidence) -> Iterator[str]:
@@ -142,14 +130,10 @@ def _codes(chart: Chart, target: Target, evidence: Evidence) -> Iterator[Problem
     for code in evidence.codes:
         found = chart.find(code.system, code.code)
         if not found or (found[0].title, found[0].when) != (code.title, code.when):
-            yield Problem(
-                kind="code-not-in-record", detail=f"{code.id} ({code.code}) is not so in the record"
-            )
+            yield Problem(kind="code-not-in-record", detail=f"{code.id} ({code.code}) is not so in the record")
     for item in evidence.absent:
         if not target_is_uncoded(chart, target) if item.is_target else chart.has(item.node):
-            yield Problem(
-                kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is"
-            )
+            yield Problem(kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is")
 
 
 def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
@@ -157,9 +141,7 @@ def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
     if verdict and "raises" not in directions:
         yield Problem(kind="verdict-contradicted", detail="the verdict is Yes, but no step raises the risk")
     if not verdict and "raises" in directions and "lowers" not in directions:
-        yield Problem(
-            kind="verdict-contradicted", detail="the verdict is No, but the steps only raise the risk"
-        )
+        yield Problem(kind="verdict-contradicted", detail="the verdict is No, but the steps only raise the risk")
 
 
 def _leaks(steps: Sequence[Step]) -> Iterator[Problem]:

@@ -7,7 +7,32 @@ from functools import lru_cache
 Stems = frozenset[str]
 
 _EMPTY = frozenset(
-    ["a", "an", "the", "of", "and", "or", "in", "on", "to", "at", "by", "for", "from", "with", "due", "as", "is", "disease", "diseases", "disorder", "disorders", "condition", "conditions", "obsolete"]
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "and",
+        "or",
+        "in",
+        "on",
+        "to",
+        "at",
+        "by",
+        "for",
+        "from",
+        "with",
+        "due",
+        "as",
+        "is",
+        "disease",
+        "diseases",
+        "disorder",
+        "disorders",
+        "condition",
+        "conditions",
+        "obsolete",
+    ]
 )
 _PHRASES = [
     (re.compile(pattern), plain)
@@ -62,9 +87,7 @@ _ENDING = re.compile(r"(?<=\w{4})(ical|eal|ial|ies|al|ic|ia|us|um|(?<=\w{5})es?|
 
 
 def tokens(text: str) -> list[str]:
-    plain = (
-        unicodedata.normalize("NFKD", text.lower().replace("\u2019", "'")).encode("ascii", "ignore").decode()
-    )
+    plain = unicodedata.normalize("NFKD", text.lower().replace("\u2019", "'")).encode("ascii", "ignore").decode()
     for pattern, replacement in _PHRASES:
         plain = pattern.sub(replacement, plain)
     return re.findall(r"[a-z0-9]+", plain)
@@ -85,9 +108,7 @@ def stems(text: str) -> Stems:
 
 
 # Words that pick out a form of an illness, and leave it the same illness.
-QUALIFIERS = stems(
-    "acute chronic type stage 1 2 3 4 5 essential primary secondary recurrent severe mild benign"
-)
+QUALIFIERS = stems("acute chronic type stage 1 2 3 4 5 essential primary secondary recurrent severe mild benign")
 
 
 def plain_name(name: str) -> str:

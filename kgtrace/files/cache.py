@@ -55,11 +55,12 @@ def cached(
 
     `damage` names the errors, besides the usual ones, by which `load` shows a damaged folder.
     """
+    faults: tuple[type[Exception], ...] = (OSError, ValueError, KeyError, EOFError, *damage)
     with FileLock(f"{folder}.lock"):
         if (folder / _COMPLETE).exists():
             try:
                 return load(folder)
-            except (OSError, ValueError, KeyError, EOFError, *damage):
+            except faults:
                 note(f"The cache in {folder} is damaged. Building it again.")
         if notice:
             note(notice)

@@ -34,8 +34,7 @@ DOWNLOADS = {
 def find_download(name: str) -> Download:
     if name.lower() not in DOWNLOADS:
         raise InputError(
-            f"There is no download named {name!r}.{did_you_mean(name, DOWNLOADS)} "
-            f"Choose from: {', '.join(DOWNLOADS)}."
+            f"There is no download named {name!r}.{did_you_mean(name, DOWNLOADS)} Choose from: {', '.join(DOWNLOADS)}."
         )
     return DOWNLOADS[name.lower()]
 
@@ -54,9 +53,7 @@ def fetch(name: str, folder: Path | None = None, url: str | None = None) -> Path
                 known_hash=download.checksum,
                 fname=download.file_name,
                 path=folder or cache_folder("downloads") / name.lower(),
-                downloader=pooch.HTTPDownloader(
-                    progressbar=_Bar(progress, download), chunk_size=1 << 20, timeout=60
-                ),
+                downloader=pooch.HTTPDownloader(progressbar=_Bar(progress, download), chunk_size=1 << 20, timeout=60),
             )
         except ValueError as error:
             raise InputError(

@@ -68,9 +68,7 @@ def refuse_rows(path: Path, faulty: pl.DataFrame, column: str, fault: str) -> No
         raise InputError(f"{path}, row {faulty[ROW][0]}{others}: {column} {shown}. {fault}")
 
 
-def _read_text(
-    path: Path, required: Sequence[str], optional: Sequence[str]
-) -> tuple[list[str], int, pl.DataFrame]:
+def _read_text(path: Path, required: Sequence[str], optional: Sequence[str]) -> tuple[list[str], int, pl.DataFrame]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         lines = list(islice(iter(lambda: file.readline(_LONGEST_HEADER), ""), HEADER_SEARCH_ROWS))

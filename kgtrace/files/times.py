@@ -50,7 +50,5 @@ def _parse(text: pl.Series, days: tuple[str, ...]) -> pl.Series:
         for clock in _CLOCKS:
             if times.null_count():
                 read = text.str.to_datetime(day + clock, time_unit="us", strict=False)
-                times = pl.select(
-                    pl.coalesce(times, pl.when(fits).then(read.dt.replace_time_zone(None)))
-                ).to_series()
+                times = pl.select(pl.coalesce(times, pl.when(fits).then(read.dt.replace_time_zone(None)))).to_series()
     return times

@@ -41,10 +41,7 @@ def _read(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
         raise InputError(f"{path} has no column {', '.join(missing)}. It has {list(columns)[:12]}. {_CURE}")
     origin = pl.col(columns["edge_source"]) if "edge_source" in columns else pl.lit("PrimeKG")
     # Each end becomes one categorical, so that eight million rows hold numbers and not strings.
-    ends = {
-        end: pl.concat_str([columns[f"{end}_{field}"] for field in _NODE_FIELDS], separator="\x1f")
-        for end in "xy"
-    }
+    ends = {end: pl.concat_str([columns[f"{end}_{field}"] for field in _NODE_FIELDS], separator="\x1f") for end in "xy"}
     read = {"relation": pl.col(columns["relation"]), "origin": origin, **ends}
     edges = rows.select(**{name: value.cast(pl.Categorical) for name, value in read.items()})
     table = edges.collect(engine="streaming").with_row_index("row", offset=2)
@@ -79,9 +76,7 @@ def _curie() -> pl.Expr:
 
 def _save_edges(folder: Path, size: int, edges: pl.DataFrame, labels: list[dict[str, object]]) -> None:
     """Each edge both ways, once, sorted by its two ends and its label."""
-    numbered = pl.DataFrame(
-        labels, schema={"relation": pl.String, "source": pl.String, "forward": pl.Boolean}
-    )
+    numbered = pl.DataFrame(labels, schema={"relation": pl.String, "source": pl.String, "forward": pl.Boolean})
     numbered = numbered.with_row_index("label").select(
         pl.col("relation").cast(pl.Categorical),
         origin=pl.col("source").cast(pl.Categorical),

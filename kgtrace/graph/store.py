@@ -31,17 +31,11 @@ class Graph:
     def __init__(self, folder: Path, digest: str) -> None:
         self.digest = digest
         self.table = pl.read_parquet(folder / "nodes.parquet")
-        self.edge_kinds = [
-            Edge(**label) for label in json.loads((folder / "graph.json").read_bytes())["labels"]
-        ]
+        self.edge_kinds = [Edge(**label) for label in json.loads((folder / "graph.json").read_bytes())["labels"]]
         self.offsets, self.ends, self.labels = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
-            for name in ("offsets", "ends", "labels")
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("offsets", "ends", "labels")
         )
-        if not (
-            len(self.offsets) - 1 == len(self.table)
-            and self.offsets[-1] == len(self.ends) == len(self.labels)
-        ):
+        if not (len(self.offsets) - 1 == len(self.table) and self.offsets[-1] == len(self.ends) == len(self.labels)):
             raise ValueError("the arrays differ in length")
         self._nodes: dict[int, Node] = {}
 
@@ -137,7 +131,7 @@ class Graph:
 
     def descend(self, start: Node, hops: NDArray[np.int32]) -> Iterator[GraphPath]:
         """The shortest paths from `start` down a result of `distances`."""
-        waiting = [(self.number(start),)] if hops[self.number(start)] >= 0 else []
+        waiting: list[tuple[int, ...]] = [(self.number(start),)] if hops[self.number(start)] >= 0 else []
         while waiting:
             walked = waiting.pop()
             here = walked[-1]
@@ -160,9 +154,7 @@ def load_graph(path: str | Path) -> Graph:
     """Open a kg.csv or kg.csv.gz. The first time, it is read into arrays in the cache folder."""
     file = Path(path).expanduser()
     if not file.is_file():
-        raise InputError(
-            f"{path}: no such graph file. Give PrimeKG's kg.csv; `kgtrace fetch primekg` downloads it."
-        )
+        raise InputError(f"{path}: no such graph file. Give PrimeKG's kg.csv; `kgtrace fetch primekg` downloads it.")
     digest = remembered_digest(file)
     return cached(
         cache_folder("graphs") / f"{GRAPH_FORMAT}-{digest[:24]}",

@@ -62,9 +62,7 @@ def _host(url: str) -> str:
     except ValueError:
         sound = False
     if "@" in url:
-        raise InputError(
-            "The server's address holds a user or a password. Put a key in the environment instead."
-        )
+        raise InputError("The server's address holds a user or a password. Put a key in the environment instead.")
     if not sound or not parts.hostname:
         raise InputError(f"{url!r} is no server address. Write it like http://127.0.0.1:8000/v1.")
     return parts.hostname

@@ -139,9 +139,7 @@ class Engine:
         elif grammar.is_stopped():
             request.result.set_result(request.written)
         elif len(request.written) >= request.max_tokens:
-            request.result.set_exception(
-                CallError(f"the model's reply was cut off at {request.max_tokens} tokens")
-            )
+            request.result.set_exception(CallError(f"the model's reply was cut off at {request.max_tokens} tokens"))
 
     def _forced(self, request: Request) -> list[int]:
         """Tokens that the grammar leaves no choice about. They are read in one pass, not written one by one."""

@@ -15,20 +15,19 @@ def model_folder(name: str) -> Path:
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     import httpx2
-    from huggingface_hub import errors, snapshot_download, utils
+    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     try:
         try:
             cached = Path(
-                snapshot_download(
-                    name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT, local_files_only=True
-                )
+                snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT, local_files_only=True)
             )
             if any(cached.glob("*.safetensors")):
                 return cached
         except errors.LocalEntryNotFoundError:
             pass
-        with utils.disable_progress_bars():
+        with disable_progress_bars():
             files = snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_LEFT_OUT, dry_run=True)
         size = sum(file.file_size or 0 for file in files if file.will_download)
         shown = f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -15,7 +15,7 @@ _ROTATION = torch.tensor(hadamard(_BLOCK), dtype=torch.float32) / _BLOCK**0.5
 
 
 def _rotated(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, _BLOCK) @ _ROTATION).view(-1, rows.shape[-1])
+    return torch.matmul(rows.reshape(-1, _BLOCK), _ROTATION).view(-1, rows.shape[-1])
 
 
 def _scales(rows: Tensor) -> Tensor:

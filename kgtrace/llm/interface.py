@@ -148,9 +148,7 @@ def _without_choices(schema: Any) -> Any:
     """The shape alone. A made-up value in a list is for the caller to judge, and may be repaired."""
     if not isinstance(schema, dict):
         return schema
-    loose = {
-        key: _without_choices(value) for key, value in schema.items() if key not in ("maxItems", "maxLength")
-    }
+    loose = {key: _without_choices(value) for key, value in schema.items() if key not in ("maxItems", "maxLength")}
     if "enum" in loose.get("items", ()):
         loose["items"] = {"type": "string"}
     return loose

@@ -33,9 +33,7 @@ class JournaledModel:
         max_tokens: int,
     ) -> Reply:
         asked = ["write", compact(schema), *(part.model_dump_json() for part in (*messages, *tools))]
-        return await self._once(
-            asked, Reply, lambda: self._model.write(messages, schema, tools, max_tokens=max_tokens)
-        )
+        return await self._once(asked, Reply, lambda: self._model.write(messages, schema, tools, max_tokens=max_tokens))
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         asked = ["probability", *(message.model_dump_json() for message in messages)]
@@ -48,7 +46,5 @@ class JournaledModel:
                 return kind.model_validate_json(known)
             async with self._slots:
                 reply = await call()
-            self._journal.put(
-                key, reply.model_dump_json(), reply.usage.prompt_tokens, reply.usage.completion_tokens
-            )
+            self._journal.put(key, reply.model_dump_json(), reply.usage.prompt_tokens, reply.usage.completion_tokens)
             return reply

@@ -59,7 +59,7 @@ class LocalModel:
     async def start(self) -> Abilities:
         folder = model_folder(self._name)
         transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()
         try:
             model, abilities = self._load(folder)
         except (OSError, ValueError, KeyError) as error:
@@ -80,12 +80,10 @@ class LocalModel:
         if not self._tokenizer.chat_template:
             raise ValueError("it has no chat template")
         with torch.device("meta"):
-            outline = transformers.AutoModelForCausalLM.from_config(config)  # type: ignore[no-untyped-call]
+            outline = transformers.AutoModelForCausalLM.from_config(config)
         text = config.get_text_config()
         layers = set(getattr(text, "layer_types", None) or ())
-        odd = layers - {"full_attention", "sliding_attention"} or any(
-            "sinks" in n for n in outline.state_dict()
-        )
+        odd = layers - {"full_attention", "sliding_attention"} or any("sinks" in n for n in outline.state_dict())
         if odd or not outline.is_backend_compatible():
             raise ModelError(f"{self._name} has layers that kgtrace cannot run in process. {_SERVE_IT}")
         parameters = outline.num_parameters()
@@ -123,9 +121,7 @@ class LocalModel:
     ) -> Reply:
         prompt = self._encode(messages, max_tokens)
         grammar = LLMatcher.grammar_from_json_schema(with_tool_branches(schema, tools), overrides=_ONE_LINE)
-        written = await self._run(
-            Request(prompt, LLMatcher(self._vocabulary, grammar, log_level=0), max_tokens)
-        )
+        written = await self._run(Request(prompt, LLMatcher(self._vocabulary, grammar, log_level=0), max_tokens))
         usage = Usage(prompt_tokens=len(prompt), completion_tokens=len(written))
         return read_reply(self._vocabulary.decode_str(written), schema, tools, usage)
 
@@ -133,9 +129,7 @@ class LocalModel:
         prompt = self._encode(messages, 1)
         logprobs = await self._run(Request(prompt))
         value = yes_share((word, logprobs[token].item()) for word, token in self._answers.items())
-        return Probability(
-            value=value, source="logprobs", usage=Usage(prompt_tokens=len(prompt), completion_tokens=1)
-        )
+        return Probability(value=value, source="logprobs", usage=Usage(prompt_tokens=len(prompt), completion_tokens=1))
 
     async def _run(self, request: Request) -> Any:
         if self.engine is None:
@@ -143,9 +137,7 @@ class LocalModel:
         try:
             return await asyncio.wrap_future(self.engine.submit(request))
         except torch.OutOfMemoryError as error:
-            raise ModelError(
-                f"{self._name} ran out of memory. Lower --concurrency. Or: {_SERVE_IT}"
-            ) from error
+            raise ModelError(f"{self._name} ran out of memory. Lower --concurrency. Or: {_SERVE_IT}") from error
 
     def _encode(self, messages: Sequence[Message], max_tokens: int) -> list[int]:
         chat = as_plain_chat(messages)
@@ -161,7 +153,5 @@ class LocalModel:
             text = self._tokenizer.apply_chat_template([first, *chat[2:]], **options)
         tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
         if self._context and len(tokens) + max_tokens > self._context:
-            raise CallError(
-                f"the prompt has {len(tokens)} tokens, and the model's context holds {self._context}"
-            )
+            raise CallError(f"the prompt has {len(tokens)} tokens, and the model's context holds {self._context}")
         return tokens

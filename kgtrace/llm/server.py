@@ -61,9 +61,7 @@ class ServerModel:
         odd = object_schema(word=one_of(["qzv"]))
         forced = await _works(self._write(question, odd, max_tokens=40, enforce=True))
         lookup = [Message(role="user", content="Use the tool to look up the word water.")]
-        tool = ToolSpec(
-            name="look_up", description="Look up a word.", parameters=object_schema(word=one_of(["water"]))
-        )
+        tool = ToolSpec(name="look_up", description="Look up a word.", parameters=object_schema(word=one_of(["water"])))
         called = await _works(self._call_tools(lookup, [tool], max_tokens=80))
         scored = await _works(self._top_tokens(question))
         meta = listed.get("meta") or {}
@@ -85,9 +83,7 @@ class ServerModel:
         max_tokens: int,
     ) -> Reply:
         if not (tools and self._abilities.native_tools):
-            return await self._write(
-                messages, schema, tools, max_tokens=max_tokens, enforce=self._abilities.schemas
-            )
+            return await self._write(messages, schema, tools, max_tokens=max_tokens, enforce=self._abilities.schemas)
         # vLLM calls no tool when a response format is set too, so the answer is itself a tool.
         answer = ToolSpec(name=ANSWER_TOOL, description="Give the final answer.", parameters=schema)
         call, usage = await self._call_tools(messages, [*tools, answer], max_tokens=max_tokens)
@@ -110,9 +106,7 @@ class ServerModel:
     async def _listing(self) -> dict[str, Any]:
         """The server's entry for our model. A server may list none, and is then asked to chat anyway."""
         try:
-            listing = await self._client.with_options(timeout=15, max_retries=1).get(
-                "/models", cast_to=object
-            )
+            listing = await self._client.with_options(timeout=15, max_retries=1).get("/models", cast_to=object)
         except openai.APIConnectionError as error:
             raise self._unreachable() from error
         except (openai.APIStatusError, json.JSONDecodeError):
@@ -171,9 +165,7 @@ class ServerModel:
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, max_tokens: int
     ) -> tuple[Call | None, Usage]:
         offered = [{"type": "function", "function": tool.model_dump()} for tool in tools]
-        completion = await self._chat(
-            _as_tool_chat(messages), max_tokens, tools=offered, tool_choice="required"
-        )
+        completion = await self._chat(_as_tool_chat(messages), max_tokens, tools=offered, tool_choice="required")
         calls = completion.choices[0].message.tool_calls
         if not calls or calls[0].type != "function":
             return None, _usage(completion)
@@ -203,19 +195,13 @@ class ServerModel:
             await self._listing()  # If the server is gone, this stops the run. If not, one case fails.
             raise CallError("the server dropped the connection") from error
         except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
-            raise ModelError(
-                f"The server at {url} refused the key. Set {provider.upper()}_API_KEY."
-            ) from error
+            raise ModelError(f"The server at {url} refused the key. Set {provider.upper()}_API_KEY.") from error
         except openai.APIStatusError as error:
             said = error.message.replace(self._address.key, "***") if self._address.key else error.message
-            raise CallError(
-                f"the server answered {error.status_code} ({' '.join(said.split())[:200]})"
-            ) from error
+            raise CallError(f"the server answered {error.status_code} ({' '.join(said.split())[:200]})") from error
         except json.JSONDecodeError as error:
             raise CallError("the server's reply is not JSON") from error
-        if not (
-            isinstance(completion, ChatCompletion) and completion.choices and completion.choices[0].message
-        ):
+        if not (isinstance(completion, ChatCompletion) and completion.choices and completion.choices[0].message):
             raise CallError("the server's reply is no chat completion")
         return completion
 

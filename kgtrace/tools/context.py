@@ -25,9 +25,7 @@ class Arguments(BaseModel):
 
 
 class Context:
-    def __init__(
-        self, graph: Graph, protocol: Protocol = "patient", embedder: str = DEFAULT_EMBEDDER
-    ) -> None:
+    def __init__(self, graph: Graph, protocol: Protocol = "patient", embedder: str = DEFAULT_EMBEDDER) -> None:
         self.graph, self.protocol, self.embedder = graph, protocol, embedder
         self.lexicon = Lexicon(graph)
         self.linker = Linker(self.lexicon, NameVectors(self.lexicon, embedder), protocol)

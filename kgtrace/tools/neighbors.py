@@ -42,18 +42,12 @@ async def neighbors(context: Context, chart: Chart | None, asked: NeighborsArgum
     relations = np.array([edge.relation for edge in graph.edge_kinds])[graph.labels[places]]
     groups = {relation: places[relations == relation] for relation in known if relation in relations}
     # The relations take turns, so that hundreds of genes cannot crowd out one parent.
-    turns = zip_longest(
-        *(group[: asked.limit] for name, group in groups.items() if asked.relation in (None, name))
-    )
+    turns = zip_longest(*(group[: asked.limit] for name, group in groups.items() if asked.relation in (None, name)))
     found = []
     for place in islice((place for place in chain.from_iterable(turns) if place is not None), asked.limit):
         other, edge = graph.at(graph.ends[place]), graph.edge_kinds[graph.labels[place]]
-        found.append(
-            Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,))))
-        )
-    return Neighborhood(
-        node=node, counts={name: len(group) for name, group in groups.items()}, neighbors=found
-    )
+        found.append(Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,)))))
+    return Neighborhood(node=node, counts={name: len(group) for name, group in groups.items()}, neighbors=found)
 
 
 NEIGHBORS = Tool("neighbors", "List what the graph joins a node to.", NeighborsArguments, neighbors)

@@ -31,9 +31,7 @@ class Paths(Frozen):
 
 
 def with_sentences(routes: list[Route]) -> tuple[FoundPath, ...]:
-    return tuple(
-        FoundPath(path=route.path, score=route.score, sentence=say_path(route.path)) for route in routes
-    )
+    return tuple(FoundPath(path=route.path, score=route.score, sentence=say_path(route.path)) for route in routes)
 
 
 async def paths(context: Context, chart: Chart | None, asked: PathsArguments) -> Paths:
@@ -44,9 +42,7 @@ async def paths(context: Context, chart: Chart | None, asked: PathsArguments) ->
         return Paths(paths=(), note=f"{name_of(sources[0])} is the target itself.")
     if context.protocol == "paper":
         hops = context.graph.distances(targets, MAX_HOPS)
-        routes = [
-            Route(path=path) for path in islice(context.graph.descend(sources[0], hops), asked.limit + 1)
-        ]
+        routes = [Route(path=path) for path in islice(context.graph.descend(sources[0], hops), asked.limit + 1)]
     else:
         routes = context.reach(targets).best_of(sources)
     note = "There are more." if len(routes) > asked.limit else None
@@ -55,6 +51,4 @@ async def paths(context: Context, chart: Chart | None, asked: PathsArguments) ->
     return Paths(paths=with_sentences(routes[: asked.limit]), note=note)
 
 
-PATHS = Tool(
-    "paths", "Find the best graph paths from a condition to a target disease.", PathsArguments, paths
-)
+PATHS = Tool("paths", "Find the best graph paths from a condition to a target disease.", PathsArguments, paths)

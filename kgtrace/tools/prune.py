@@ -20,9 +20,7 @@ _PROMPT = Path(__file__).with_name("prune.jinja")
 
 class PruneArguments(Arguments):
     target: Words = Field(description="The disease that the paths lead to.")
-    paths: Annotated[
-        tuple[Route, ...], Field(max_length=1000, description="Paths, as the paths tool gave them.")
-    ]
+    paths: Annotated[tuple[Route, ...], Field(max_length=1000, description="Paths, as the paths tool gave them.")]
     keep: Limit = PATHS_A_TARGET
 
 

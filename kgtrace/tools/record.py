@@ -46,11 +46,7 @@ async def record(context: Context, chart: Chart | None, asked: RecordArguments) 
 def _fits(diagnosis: Diagnosis, link: Link, search: str) -> bool:
     code, wanted = clean_code(search), stems(search)
     wording = stems(diagnosis.title or "").union(*(stems(node.name) for node in link.nodes))
-    return (len(code) >= SHORTEST_CODE and diagnosis.code.startswith(code)) or bool(
-        wanted and wanted <= wording
-    )
+    return (len(code) >= SHORTEST_CODE and diagnosis.code.startswith(code)) or bool(wanted and wanted <= wording)
 
 
-RECORD = Tool(
-    "record", "Read or search the patient's diagnoses, up to the index visit.", RecordArguments, record
-)
+RECORD = Tool("record", "Read or search the patient's diagnoses, up to the index visit.", RecordArguments, record)

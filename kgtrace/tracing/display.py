@@ -81,9 +81,7 @@ def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
 def _verdict(trace: Trace) -> Text:
     words = _text({True: "Yes", False: "No", None: "None: the case failed"}[trace.verdict], "bold")
     if trace.probability is not None:
-        kind = (
-            "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
-        )
+        kind = "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
         words += Text(f"  (probability of Yes {trace.probability:.2f}, {kind}, not calibrated)", "not bold")
     return words
 
@@ -96,9 +94,7 @@ def _spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> 
     arrows = {True: " -[{}]-> ", False: " <-[{}]- ", None: " -[{}]- "}
     hops = zip(item.edges, item.nodes[1:], strict=False)
     walk = "".join(arrows[edge.forward].format(edge.relation) + node.name for edge, node in hops)
-    return (
-        f"{item.nodes[0].name}{walk} (source: {', '.join(dict.fromkeys(edge.source for edge in item.edges))})"
-    )
+    return f"{item.nodes[0].name}{walk} (source: {', '.join(dict.fromkeys(edge.source for edge in item.edges))})"
 
 
 def render_summary(summary: RunSummary) -> RenderableType:
@@ -108,12 +104,8 @@ def render_summary(summary: RunSummary) -> RenderableType:
     for target, labels in summary.targets.items():
         for number, (label, tally) in enumerate(labels.items()):
             reasons = ", ".join(f"{count} {reason}" for reason, count in tally.not_kept.items())
-            table.add_row(
-                _text("" if number else target), label, f"{tally.cases:,}", f"{tally.kept:,}", _text(reasons)
-            )
-    lines = [
-        f"{summary.cases:,} cases: {summary.verified:,} passed the verifier, and {summary.kept:,} were kept."
-    ]
+            table.add_row(_text("" if number else target), label, f"{tally.cases:,}", f"{tally.kept:,}", _text(reasons))
+    lines = [f"{summary.cases:,} cases: {summary.verified:,} passed the verifier, and {summary.kept:,} were kept."]
     if tokens := summary.tokens:
         lines.append(
             f"{tokens['calls']:,} model calls read {tokens['prompt']:,} tokens and wrote {tokens['completion']:,}. "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kgtrace.agents.chooser import node_question
+from kgtrace.agents.chooser import node_questions
 from kgtrace.agents.styles import style_for
 from kgtrace.agents.writer import Writer
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
@@ -23,7 +23,8 @@ _SAMPLED_VISITS = 30
 _TOKENS_A_TURN = 5
 # Typical lengths of a reply, in tokens.
 _REPLY: dict[Style, int] = {"choices": 45, "prose": 220}
-_SHORT_REPLY = 30
+_SHORT_REPLY: dict[Style, int] = {"choices": 5, "prose": 30}
+_PRUNING = 150
 
 
 class Estimate(Frozen):
@@ -38,9 +39,7 @@ class Estimate(Frozen):
 
 
 def _tokens(messages: Sequence[Message]) -> float:
-    return sum(
-        len(turn["content"]) / CHARACTERS_PER_TOKEN + _TOKENS_A_TURN for turn in as_plain_chat(messages)
-    )
+    return sum(len(turn["content"]) / CHARACTERS_PER_TOKEN + _TOKENS_A_TURN for turn in as_plain_chat(messages))
 
 
 async def estimate_job(job: Job, out: Path | None) -> Estimate:
@@ -60,20 +59,16 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     for target in job.cases.targets_used:
         if target.key not in known.targets:
             nodes = shortlist_nodes(target, context.reach(place(target, context.lexicon)), context.lexicon)
-            asked = _tokens(node_question(target, tuple(nodes))[0])
-            shared += [asked] * (bool(nodes) + (len(nodes) > PATHS_A_TARGET))
+            shared += map(_tokens, node_questions(target, tuple(nodes), style))
+            shared += [_PRUNING] * (len(nodes) > PATHS_A_TARGET)
 
     visits = job.cases.visits_used
     sample = replace(job.cases, visits=visits[:: math.ceil(len(visits) / _SAMPLED_VISITS)])
-    choices = await complete_choices(known, context, sample, ask_model=False)
+    choices = await complete_choices(known, context, sample, style, ask_model=False)
     subjects = subjects_of(choices, context, sample)
     writer = Writer(context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
-    starts = [
-        writer.begin(chart, subjects[case.target]) for case, chart in charted(job, choices, iter(sample))
-    ]
-    read = sum(_tokens([*s.sheet.question(), *s.sheet.request(None, s.calls_left)]) for s in starts) / len(
-        starts
-    )
+    starts = [writer.begin(chart, subjects[case.target]) for case, chart in charted(job, choices, iter(sample))]
+    read = sum(_tokens([*s.sheet.question(), *s.sheet.request(None, s.calls_left)]) for s in starts) / len(starts)
     retries = settings.gives_hints(style) and settings.protocol == "patient"
     calls = len(shared) + 2 * left
     return Estimate(
@@ -82,5 +77,5 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
         calls=calls,
         most_calls=calls + left * (starts[0].calls_left + starts[0].repairs_left + retries),
         prompt_tokens=round(sum(shared) + read * left),
-        completion_tokens=_SHORT_REPLY * len(shared) + (_REPLY[style] + 1) * left,
+        completion_tokens=_SHORT_REPLY[style] * len(shared) + (_REPLY[style] + 1) * left,
     )

@@ -59,9 +59,7 @@ class Job:
     info: RunInfo
 
 
-def make_job(
-    cohort: Cohort, graph: Graph, targets: list[Target], settings: Settings, sources: dict[str, str]
-) -> Job:
+def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Settings, sources: dict[str, str]) -> Job:
     address = locate(settings.model, settings.base_url, settings.allow_remote)
     context = Context(graph, settings.protocol, settings.embedder)
     for target in targets:
@@ -76,14 +74,11 @@ def make_job(
         "graph": graph.digest,
         "targets": text_digest(*(target.model_dump_json() for target in targets)),
         "prompts": str(PROMPT_VERSION),
-        "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets))
-        if borrowed
-        else "",
+        "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets)) if borrowed else "",
         "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
     }
     info = RunInfo(
-        settings=settings.model_dump(mode="json", exclude=_FREE)
-        | {"targets": [target.key for target in targets]},
+        settings=settings.model_dump(mode="json", exclude=_FREE) | {"targets": [target.key for target in targets]},
         inputs=inputs,
         sources=sources,
         versions={name: version(name) for name in _LIBRARIES},

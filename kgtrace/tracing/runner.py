@@ -55,16 +55,13 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
         file.make_room(job.cases.keys_in_order())
         try:
             if left:
-                choices = await _choices(job, out)
                 style = cast(Style, info.model.get("style", "choices"))
-                await _write_all(job, choices, style, file, left, on_trace)
+                await _write_all(job, await _choices(job, out, style), style, file, left, on_trace)
         finally:
             file.put_in_order(job.cases.keys_in_order())
             summary = summarise(iter_traces(out), dict(journal.totals()) if journal else info.tokens)
             counts = summary.model_dump(mode="json", exclude={"tokens"})
-            write_document(
-                out / RUN_FILE, info.model_copy(update={"counts": counts, "tokens": summary.tokens})
-            )
+            write_document(out / RUN_FILE, info.model_copy(update={"counts": counts, "tokens": summary.tokens}))
     return summary
 
 
@@ -75,14 +72,12 @@ def _with_abilities(info: RunInfo, job: Job, abilities: Abilities) -> RunInfo:
         warn("The server gives no logprobs. The model will state its probabilities, and traces say so.")
     if not abilities.schemas:
         warn("The server does not enforce JSON schemas. A case whose reply is malformed will fail.")
-    return info.model_copy(
-        update={"model": abilities.model_dump() | {"style": info.model.get("style", style)}}
-    )
+    return info.model_copy(update={"model": abilities.model_dump() | {"style": info.model.get("style", style)}})
 
 
-async def _choices(job: Job, out: Path) -> Choices:
+async def _choices(job: Job, out: Path, style: Style) -> Choices:
     known = read_choices(out) or job.borrowed or blank_choices(job.context)
-    choices = await complete_choices(known, job.context, job.cases, ask_model=job.borrowed is None)
+    choices = await complete_choices(known, job.context, job.cases, style, ask_model=job.borrowed is None)
     write_document(out / CHOICES_FILE, choices)
     return choices
 

@@ -15,6 +15,7 @@ from kgtrace.evidence.linker import Query
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import progress_bar, warn
 from kgtrace.runs import read_stored
+from kgtrace.schema import Style
 from kgtrace.tools.context import Context
 
 CHOICES_FILE = "evidence.json"
@@ -36,9 +37,7 @@ def borrow_choices(folder: Path, context: Context, targets: Sequence[Target]) ->
         ("embedder", choices.embedder, context.embedder),
     ):
         if theirs != ours:
-            raise InputError(
-                f"The evidence in {folder} was made with another {flag}. Pass --{flag} {theirs}."
-            )
+            raise InputError(f"The evidence in {folder} was made with another {flag}. Pass --{flag} {theirs}.")
     for target in targets:
         choice = choices.targets.get(target.key)
         if choice is None or choice.placed != place(target, context.lexicon):
@@ -59,7 +58,7 @@ def missing_links(choices: Choices, cases: Cases) -> list[Query]:
     return [Query(cases.cohort.title(*code), *code) for code in sorted(cases.codes() - linked)]
 
 
-async def complete_choices(choices: Choices, context: Context, cases: Cases, *, ask_model: bool) -> Choices:
+async def complete_choices(choices: Choices, context: Context, cases: Cases, style: Style, *, ask_model: bool) -> Choices:
     """Add what these cases need. With borrowed evidence the model has no say, or it would differ by model."""
     queries = missing_links(choices, cases)
     targets = [target for target in cases.targets_used if target.key not in choices.targets]
@@ -73,7 +72,7 @@ async def complete_choices(choices: Choices, context: Context, cases: Cases, *, 
         task = progress.add_task("Choosing for targets", total=len(targets))
 
         async def choose(target: Target) -> Choice:
-            choice = await _choose(target, context)
+            choice = await _choose(target, context, style)
             progress.advance(task)
             return choice
 
@@ -81,15 +80,15 @@ async def complete_choices(choices: Choices, context: Context, cases: Cases, *, 
     return choices.model_copy(update={"links": (*choices.links, *links), "targets": choices.targets | chosen})
 
 
-async def _choose(target: Target, context: Context) -> Choice:
+async def _choose(target: Target, context: Context, style: Style) -> Choice:
     try:
-        return await Chooser(context).choose(target)
+        return await Chooser(context, style).choose(target)
     except CallError as error:
         warn(f"The model could not choose for {target.key} ({error}). Rank chooses instead.")
-        return await Chooser(without_model(context)).choose(target)
+        return await Chooser(_without_model(context), style).choose(target)
 
 
-def without_model(context: Context) -> Context:
+def _without_model(context: Context) -> Context:
     plain = copy(context)
     plain.model = None
     return plain

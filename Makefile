@@ -1,0 +1,24 @@
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
+
+.PHONY: install demo test check
+
+install: $(UV)
+	$(UV) sync --frozen --quiet --python $(PYTHON)
+
+demo: install
+	.venv/bin/kgtrace demo $(ARGS)
+
+test: install
+	.venv/bin/pytest $(ARGS)
+
+check: install
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+.tools/uv/bin/uv:
+	@echo "Installing uv into .tools, then kgtrace's libraries into .venv: several GB, once."
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip install --quiet uv

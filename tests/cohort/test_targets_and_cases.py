@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kgtrace
+from kgtrace import KgtraceError
+from kgtrace.cohort.cases import Sampling, make_cases, sample_visits
+from kgtrace.cohort.targets import load_targets
+from tests.support.files import bucket, write_patients
+
+
+def from_yaml(text):
+    Path("targets.yaml").write_text(text)
+    return load_targets("targets.yaml")
+
+
+def test_unquoted_codes_in_yaml_keep_their_zeros():
+    (target,) = from_yaml("hiv: {name: HIV, ICD-9: [042], icd10: [b20.]}")
+    assert target.codes == {"icd9": ("042",), "icd10": ("B20",)}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("gout: {name: gout}", "has no codes"), ("gout: {icd10: [M10-M11]}", "without ranges"), ("- gout", "like this")],
+)
+def test_a_faulty_targets_file_is_refused(text, message):
+    with pytest.raises(KgtraceError, match=message):
+        from_yaml(text)
+
+
+def test_a_visit_whose_codes_could_hide_the_target_has_no_label():
+    (shock,) = load_targets("Shock")
+    assert shock.label([("icd9", "78552")]) is True
+    assert shock.label([("icd9", "7851")]) is False
+    assert shock.label([("icd9", "785")]) is None
+    assert shock.label([("snomed", "27942005")]) is None
+
+
+@given(st.integers(0, 1000), st.integers(0, 5))
+def test_splits_follow_the_patients_hash_whatever_the_seed(synthetic, seed, split_seed):
+    for visit in sample_visits(synthetic, Sampling(seed=seed, split_seed=split_seed, train_size=30)):
+        number = bucket(visit.patient_id, split_seed)
+        assert visit.split == ("train" if number < 80 else "validation" if number < 90 else "test")
+
+
+def test_sizes_count_pairs_and_a_smaller_draw_is_inside_a_larger(synthetic):
+    def drawn(**options):
+        return {visit.position for visit in sample_visits(synthetic, Sampling(split="train", **options))}
+
+    assert len(drawn(train_size=25)) == 25
+    assert drawn(train_size=25) < drawn(train_size=50)
+    assert drawn(train_size=25) != drawn(train_size=25, seed=1)
+
+
+def test_a_limit_counts_cases_and_takes_the_first(synthetic):
+    few, more = (list(make_cases(synthetic, load_targets(), Sampling(), limit)) for limit in (13, 40))
+    assert few == more[:13]
+
+
+def test_the_paper_protocol_splits_by_visit_and_reads_the_index_visit_alone(synthetic):
+    cases = list(make_cases(synthetic, load_targets("shock"), Sampling(protocol="paper")))
+    assert {c.patient_id for c in cases if c.split == "train"} & {c.patient_id for c in cases if c.split == "test"}
+    assert {diagnosis.when for case in cases for diagnosis in case.record.diagnoses} == {"index"}
+
+
+@pytest.mark.parametrize(("which", "labels"), [("pairs", [False, True]), ("last", [None]), ("all", [False, True, None])])
+def test_labels_come_from_the_next_visit(which, labels):
+    cohort = kgtrace.load_cohort(write_patients("p.csv", {"a": ["N18.9", "I10", "N18.9"]}))
+    cases = make_cases(cohort, load_targets("chronic-kidney-disease"), Sampling(visits=which))
+    assert [case.label for case in cases] == labels

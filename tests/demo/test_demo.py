@@ -1,0 +1,41 @@
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import kgtrace
+from kgtrace.cohort.codes import clean_code, title_of
+from kgtrace.demo.inputs import read_facts
+from kgtrace.evidence.vectors import NameVectors
+from tests.support.command import run
+
+PACKAGE = Path(kgtrace.__file__).parent
+
+
+def test_the_demo_labels_its_data_and_its_next_commands_work(monkeypatch):
+    monkeypatch.delattr(NameVectors, "_embed")  # It would cost the demo a download and ten seconds.
+    result = run("demo", "--model", "none")
+    for words in ("synthetic", "model-written", "not a medical device", "No language model was used", "Verdict"):
+        assert words in result.out
+    commands = [shlex.split(line) for line in result.out.split("Next:")[1].splitlines() if line.startswith("  kgtrace")]
+    assert [run(*words[1:]).code for words in commands[:2]] == [0, 0]
+    assert not any(trace.problems for trace in kgtrace.read_traces("runs/synthetic"))
+    assert "Verdict" in run("demo", "--model", "none").out
+
+
+def test_the_starter_facts_name_real_codes_and_each_other():
+    facts = read_facts()
+    for condition in facts.values():
+        assert condition.code is None or title_of("icd10", clean_code(condition.code))
+        assert {*condition.risk_for, *condition.causes, *condition.kind_of, *condition.coded_as} <= facts.keys()
+
+
+def test_a_wheel_holds_every_file_and_runs_the_demo(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=PACKAGE.parent, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall()
+    files = {file.relative_to(PACKAGE) for file in PACKAGE.rglob("*.*") if file.suffix != ".pyc"}
+    assert [file for file in files if not (tmp_path / "kgtrace" / file).exists()] == []
+    result = subprocess.run([sys.executable, "-m", "kgtrace", "demo", "--model", "none"], capture_output=True, text=True)
+    assert "12 passed the verifier" in result.stdout

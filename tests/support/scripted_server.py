@@ -1,0 +1,82 @@
+"""A chat server with scripted replies, for tests of control flow. It records what it is asked."""
+
+import json
+import math
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+def first_fit(schema):
+    if "anyOf" in schema:
+        return first_fit(schema["anyOf"][0])
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema["type"] == "object":
+        return {name: first_fit(part) for name, part in schema["properties"].items()}
+    if schema["type"] == "array":
+        return [first_fit(schema["items"])]
+    return 35 if schema["type"] == "integer" else "This bears on it."
+
+
+def text_of(request):
+    return "\n".join(message["content"] for message in request["messages"])
+
+
+def answer(verdict, direction, text="This bears on it.", cites=("C1",)):
+    return {"steps": [{"cites": list(cites), "text": text, "direction": direction}], "verdict": verdict}
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    """`script` is asked for each trace. It gives the reply's JSON, an HTTP status, or None for any valid reply."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.requests = []
+        self.logprobs = True
+        self.script = lambda request: None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def about_patients(self):
+        return [request for request in self.requests if "Patient:" in text_of(request)]
+
+    def writings(self):
+        return [request for request in self.requests if "verdict" in json.dumps(request.get("response_format"))]
+
+    def reply(self, request):
+        self.requests.append(request)
+        schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
+        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Yes"}}
+        if schema:
+            scripted = self.script(request) if "verdict" in json.dumps(schema) else None
+            if isinstance(scripted, int):
+                return scripted, {"error": {"message": "scripted fault"}}
+            choice["message"]["content"] = json.dumps(scripted or first_fit(schema))
+        if request.get("logprobs") and self.logprobs:
+            top = [{"token": token, "logprob": math.log(p)} for token, p in (("Yes", 0.6), ("No", 0.15))]
+            choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+        return 200, {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 2}}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(200, {"data": [{"id": "scripted"}]})
+
+    def do_POST(self):
+        self._send(*self.server.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+
+    def _send(self, status, body):
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
