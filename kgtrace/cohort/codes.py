@@ -74,6 +74,17 @@ def ccs_prefixes(system: System) -> dict[int, list[str]]:
     return dict(prefixes.iter_rows())
 
 
+@cache
+def ccs_whole_codes(system: System) -> dict[int, list[str]]:
+    """For each CCS category, its codes that no prefix covers: they were retired and split across categories."""
+    prefixes = {prefix for listed in ccs_prefixes(system).values() for prefix in listed}
+    found: dict[int, list[str]] = {}
+    for code, category in _table().filter(system=system).drop_nulls("ccs").select("code", "ccs").iter_rows():
+        if not any(code[:length] in prefixes for length in range(SHORTEST_CODE, len(code) + 1)):
+            found.setdefault(category, []).append(code)
+    return found
+
+
 def table_version() -> str:
     return text_digest(_FORMAT, *map(version, _PACKAGES))[:16]
 

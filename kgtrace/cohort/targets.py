@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import yaml
 from pydantic import BeforeValidator, ValidationError
 
-from kgtrace.cohort.codes import ccs_prefixes, clean_code, table_system
+from kgtrace.cohort.codes import ccs_prefixes, ccs_whole_codes, clean_code, table_system
 from kgtrace.errors import InputError, did_you_mean, first_fault
 from kgtrace.schema import Frozen, Role, System
 
@@ -30,6 +30,7 @@ class Target(Frozen):
     key: str
     name: str
     codes: Prefixes
+    whole_codes: Prefixes = {}
     replaced_by: Prefixes = {}
     course: Course | None = None
     nodes: tuple[str, ...] = ()
@@ -38,7 +39,7 @@ class Target(Frozen):
 
     def matches(self, system: System, code: str) -> bool | None:
         """Whether a code means this disease. None where the code is too coarse, or of another system."""
-        return _matches(self.codes, system, code)
+        return code in self.whole_codes.get(table_system(system), ()) or _matches(self.codes, system, code)
 
     def role_of(self, system: System, code: str) -> Role:
         if self.matches(system, code):
@@ -101,11 +102,16 @@ def _built_in(key: str) -> Target:
         )
     fields = _definitions()[key]
 
+    systems: tuple[System, ...] = ("icd9", "icd10")
+
     def prefixes(category: int | None) -> Prefixes:
-        systems: tuple[System, ...] = ("icd9", "icd10")
         return {s: tuple(ccs_prefixes(s)[category]) for s in systems} if category else {}
 
-    coded = {"codes": prefixes(fields["ccs"]), "replaced_by": prefixes(fields.get("replaced_by"))}
+    coded = {
+        "codes": prefixes(fields["ccs"]),
+        "whole_codes": {s: tuple(ccs_whole_codes(s).get(fields["ccs"], ())) for s in systems},
+        "replaced_by": prefixes(fields.get("replaced_by")),
+    }
     return Target.model_validate(fields | coded | {"key": key})
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from kgtrace.cohort.codes import SHORTEST_CODE, table_system
+from kgtrace.cohort.codes import SHORTEST_CODE, table_system, title_of
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.titles import affirmed
 from kgtrace.evidence.words import Stems, stems
@@ -31,10 +31,11 @@ class Chart:
 
     @cached_property
     def _wordings(self) -> set[Stems]:
-        """A code's title and its nodes' names, each alone and all together."""
+        """For each code, the words of its title, of its official title and of its nodes' names."""
         found = set()
         for diagnosis, link in self._own:
-            parts = [stems(affirmed(diagnosis.title or "")), *(stems(node.name) for node in link.nodes)]
+            titles = (diagnosis.title, title_of(diagnosis.system, diagnosis.code))
+            parts = [*(stems(affirmed(title or "")) for title in titles), *(stems(node.name) for node in link.nodes)]
             found.add(frozenset().union(*parts))
         return found
 

@@ -76,7 +76,7 @@ class Subject:
     @cached_property
     def worth_missing(self) -> list[Node]:
         """The chosen conditions whose absence says something: that a rare one is not coded says nothing."""
-        worth = []
+        worth: list[Node] = []
         for node in self.choice.nodes:
             best = self.reach.routes(node)[0]
             kinds = {kind_of(edge.relation) for edge in best.path.edges}

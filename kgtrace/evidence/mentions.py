@@ -51,6 +51,8 @@ _CLAIM = re.compile(
 _CLAIM_AFTER = re.compile(
     r"(?i)^\W*(is|are|was|were|has been|have been) (also |already |now )?"
     r"(coded|present|recorded|diagnosed|documented|on record|in the record)"
+    # Only what the patient has can raise their risk. "Raises the risk of gout" is a fact about anyone.
+    r"|^\W*(also )?(raises?|increases?) (the|her|his|their|this patient's) risk\b(?! of| for)"
 )
 
 

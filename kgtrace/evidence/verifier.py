@@ -18,7 +18,7 @@ _QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
 _LEAK = re.compile(
     r"""(?ix)
     \bhint(s|ed)?\b(?!\ at) | \bground[- ]truth | (?<!off.)(?<!drug.)\blabel(s|l?ed)?\b | \bhindsight
-    | \b(given|provided|known|correct|expected|actual|true|stated|revealed|observed)\ (answer|outcome|verdict|result)
+    | \b(given|provided|known|correct|right|expected|actual|true|stated|revealed|observed)\ (answer|outcome|verdict|result)
     | \b(answer|outcome|verdict)\ (is\ |was\ )?(given|provided|known|revealed|stated)
     | \b(we|i)\ (are|were|am|was|have\ been)\ (told|informed|given) | \bas\ (instructed|told|you\ said)
     | \bwe\ (already\ )?know\b.{0,80}\b(next|follow-up|later|subsequent|will)\b

@@ -58,7 +58,9 @@ def missing_links(choices: Choices, cases: Cases) -> list[Query]:
     return [Query(cases.cohort.title(*code), *code) for code in sorted(cases.codes() - linked)]
 
 
-async def complete_choices(choices: Choices, context: Context, cases: Cases, style: Style, *, ask_model: bool) -> Choices:
+async def complete_choices(
+    choices: Choices, context: Context, cases: Cases, style: Style, *, ask_model: bool
+) -> Choices:
     """Add what these cases need. With borrowed evidence the model has no say, or it would differ by model."""
     queries = missing_links(choices, cases)
     targets = [target for target in cases.targets_used if target.key not in choices.targets]

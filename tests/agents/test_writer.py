@@ -95,7 +95,9 @@ def test_changing_the_next_visit_changes_no_unhinted_request(server, starter, st
 
 
 def test_the_paper_protocol_hints_at_once_repairs_nothing_and_shares_its_paths(server, synthetic, starter):
-    server.script = lambda request: answer("No" if "verdict is No" in text_of(request) else "Yes", "neutral", cites=["Z"])
+    server.script = lambda request: answer(
+        "No" if "verdict is No" in text_of(request) else "Yes", "neutral", cites=["Z"]
+    )
     options = {"protocol": "paper", "split": "train", "targets": "pneumonia", "limit": 6, "base_url": server.url}
     summary = kgtrace.trace(synthetic, starter, "vllm/scripted", "run", **options)
     assert (summary.hinted, summary.kept, summary.verified, summary.repaired) == (6, 6, 0, 0)

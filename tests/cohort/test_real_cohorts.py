@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import kgtrace
-from kgtrace.cohort.codes import ccs_prefixes
+from kgtrace.cohort.codes import ccs_prefixes, ccs_whole_codes
 from kgtrace.cohort.targets import load_targets
 
 
@@ -34,8 +34,10 @@ def test_icd10_prefixes_give_each_code_its_ccs_category(shared):
     with gzip.open(shared / "codes" / "ccs_dx_icd10cm_2019_1.csv.gz", "rt") as file:
         published = {row[0].strip("' "): int(row[1].strip("' ")) for row in list(csv.reader(file))[1:]}
     categories = {prefix: number for number, prefixes in ccs_prefixes("icd10").items() for prefix in prefixes}
+    whole = {code: {number} for number, codes in ccs_whole_codes("icd10").items() for code in codes}
     for code, number in published.items():
-        assert {categories[code[:n]] for n in range(3, len(code) + 1) if code[:n] in categories} == {number}
+        by_prefix = {categories[code[:n]] for n in range(3, len(code) + 1) if code[:n] in categories}
+        assert (by_prefix or whole[code]) == {number}
 
 
 @pytest.mark.parametrize("code", ["N1830", "N1831", "N18"])

@@ -65,7 +65,9 @@ def test_the_paper_protocol_splits_by_visit_and_reads_the_index_visit_alone(synt
     assert {diagnosis.when for case in cases for diagnosis in case.record.diagnoses} == {"index"}
 
 
-@pytest.mark.parametrize(("which", "labels"), [("pairs", [False, True]), ("last", [None]), ("all", [False, True, None])])
+@pytest.mark.parametrize(
+    ("which", "labels"), [("pairs", [False, True]), ("last", [None]), ("all", [False, True, None])]
+)
 def test_labels_come_from_the_next_visit(which, labels):
     cohort = kgtrace.load_cohort(write_patients("p.csv", {"a": ["N18.9", "I10", "N18.9"]}))
     cases = make_cases(cohort, load_targets("chronic-kidney-disease"), Sampling(visits=which))

@@ -32,10 +32,14 @@ def test_the_starter_facts_name_real_codes_and_each_other():
 
 
 def test_a_wheel_holds_every_file_and_runs_the_demo(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=PACKAGE.parent, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=PACKAGE.parent, check=True
+    )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall()
     files = {file.relative_to(PACKAGE) for file in PACKAGE.rglob("*.*") if file.suffix != ".pyc"}
     assert [file for file in files if not (tmp_path / "kgtrace" / file).exists()] == []
-    result = subprocess.run([sys.executable, "-m", "kgtrace", "demo", "--model", "none"], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-m", "kgtrace", "demo", "--model", "none"], capture_output=True, text=True
+    )
     assert "12 passed the verifier" in result.stdout

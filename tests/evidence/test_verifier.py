@@ -51,7 +51,9 @@ def test_a_path_that_is_not_in_the_graph_is_rejected(case, starter):
 
 def test_a_code_from_the_next_visit_and_a_false_absence_are_rejected(case, starter):
     trace, kinds = case
-    assert kinds(codes=(trace.codes[0].model_copy(update={"code": "C3490"}), *trace.codes[1:])) == ["code-not-in-record"]
+    assert kinds(codes=(trace.codes[0].model_copy(update={"code": "C3490"}), *trace.codes[1:])) == [
+        "code-not-in-record"
+    ]
     assert kinds(absent=(*trace.absent, AbsentEvidence(id="A9", node=starter.node("gout")))) == ["coded-after-all"]
 
 

@@ -18,7 +18,10 @@ def _empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("KGTRACE_CACHE", str(tmp_path / "cache"))
 
 
-@given(st.lists(st.tuples(st.integers(0, 11), st.sampled_from(["a", "b"]), st.integers(0, 11)), max_size=30), st.integers(1, 5))
+@given(
+    st.lists(st.tuples(st.integers(0, 11), st.sampled_from(["a", "b"]), st.integers(0, 11)), max_size=30),
+    st.integers(1, 5),
+)
 def test_shortest_paths_are_those_of_networkx(edges, max_hops):
     named = [("n0", "a", "n1"), ("n10", "a", "n11"), *((f"n{x}", r, f"n{y}") for x, r, y in edges)]
     graph = kgtrace.load_graph(write_graph("kg.csv", named))
@@ -30,7 +33,11 @@ def test_shortest_paths_are_those_of_networkx(edges, max_hops):
 
 def test_ids_are_curies_and_letter_case_tells_twins_apart():
     graph = kgtrace.load_graph(write_graph("kg.csv", EDGES))
-    assert [graph.node(name).id for name in ("GOUT", "arthritis", "Arthritis")] == ["MONDO:0000001", "MONDO:0000002", "HP:0000003"]
+    assert [graph.node(name).id for name in ("GOUT", "arthritis", "Arthritis")] == [
+        "MONDO:0000001",
+        "MONDO:0000002",
+        "HP:0000003",
+    ]
     with pytest.raises(KgtraceError, match=r"Several nodes.*HP:0000003"):
         graph.node("ARTHRITIS")
     with pytest.raises(KgtraceError, match="Did you mean 'gout'"):
@@ -52,7 +59,11 @@ def test_a_damaged_cache_is_rebuilt(name):
 
 def test_a_cut_or_foreign_file_is_refused():
     whole = write_graph("kg.csv", EDGES).read_bytes()
-    for name, content in {"cut.csv": whole[:-20], "cut.csv.gz": gzip.compress(whole)[:-20], "other.csv": b"a,b\n1,2\n"}.items():
+    for name, content in {
+        "cut.csv": whole[:-20],
+        "cut.csv.gz": gzip.compress(whole)[:-20],
+        "other.csv": b"a,b\n1,2\n",
+    }.items():
         Path(name).write_bytes(content)
         with pytest.raises(KgtraceError, match="kgtrace fetch primekg"):
             kgtrace.load_graph(name)
