@@ -77,6 +77,7 @@ def _on_target(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Fi
             name = f"{target.name} {'now' if once else 'now and before'}"
             yield Finding(name, text, cites, _UP, "raises", True)
         else:
+            text += f" No code of {target.name} is given at this visit."
             yield Finding(f"{target.name} before", text, cites, _UP, "raises", True)
         if target.course == "acute" and (once or not now):
             why = "a single episode has often passed by the next visit" if now else "it is no longer coded"

@@ -64,9 +64,8 @@ class Lexicon:
         """The ids of a node's twins, and of their parents and children."""
         if node.id not in self._relatives:
             graph, twins = self.graph, self.twins(node)
-            _, places = graph.edges_from(np.array([graph.number(twin) for twin in twins]))
             kin = np.array([kind_of(edge.relation) in ("hierarchy", "subtype") for edge in graph.edge_kinds])
-            near = graph.ends[places[kin[graph.labels[places]]]].tolist()
+            near = graph.around(np.array([graph.number(twin) for twin in twins]), kin)[1].tolist()
             self._relatives[node.id] = {other.id for other in (*twins, *map(graph.at, near))}
         return self._relatives[node.id]
 
@@ -90,9 +89,9 @@ class Lexicon:
 
     def familiarity(self, node: Node) -> float:
         """How often clinicians meet a condition. A graph has no prevalences, but drug labels name the common."""
-        _, places = self.graph.edges_from(np.array([self.graph.number(twin) for twin in self.twins(node)]))
+        twins = np.array([self.graph.number(twin) for twin in self.twins(node)])
         counted = np.array([edge.relation in _OF_COMMON_CONDITIONS for edge in self.graph.edge_kinds])
-        return math.log1p(counted[self.graph.labels[places]].sum())
+        return math.log1p(len(self.graph.around(twins, counted)[0]))
 
     @cached_property
     def _codes(self) -> dict[str, list[tuple[System, str]]]:

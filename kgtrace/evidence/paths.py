@@ -185,9 +185,7 @@ class Reach:
         """The nodes from which this move leads to one of `ends`: which end (an index), and the node."""
         graph, (kind, forward) = self._graph, move
         fits = (self._kinds == kind) & np.array([e.forward is None or e.forward != forward for e in graph.edge_kinds])
-        which, places = graph.edges_from(ends)
-        keep = fits[graph.labels[places]]
-        which, starts = which[keep], graph.ends[places[keep]].astype(np.int64)
+        which, starts = graph.around(ends, fits)
         if kind == "feature":
             keep = (graph.table["type"].gather(starts) == "disease").to_numpy() == forward
             which, starts = which[keep], starts[keep]

@@ -70,7 +70,8 @@ def say_when(code: Diagnosis, visits: int) -> str:
     """When a code was given, in a record of `visits` visits."""
     earlier = code.visits - (code.when == "index")
     if code.when == "earlier":
-        return f"was coded at {_of_earlier(earlier, visits)}, and is not coded at this one"
+        # No "and not at this one": another code may name the same illness now, as after a change to ICD-10.
+        return f"was coded at {_of_earlier(earlier, visits)}"
     return f"is coded at this visit and at {_of_earlier(earlier, visits)}" if earlier else "is coded at this visit"
 
 

@@ -5,7 +5,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 import polars as pl
@@ -24,10 +24,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), comment: str = "") -> pl.DataFrame:
     """The named columns as stripped text, empty cells null, with `ROW` giving each row's number.
 
-    Rows above the header, empty rows and repeats of the header are passed over.
+    Rows above the header, empty rows and repeats of the header are passed over. A text file may
+    open with any number of lines that start with `comment`.
     """
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the path.")
@@ -39,7 +40,7 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         elif path.suffix.lower() in _WORKBOOKS:
             header, first_row, table = _read_workbook(path, required)
         else:
-            header, first_row, table = _read_text(path, required, optional)
+            header, first_row, table = _read_text(path, required, optional, comment)
         cells = {
             name: _as_text(table.to_series(position))
             for name, position in _positions(path, header, [*required, *optional]).items()
@@ -68,11 +69,14 @@ def refuse_rows(path: Path, faulty: pl.DataFrame, column: str, fault: str) -> No
         raise InputError(f"{path}, row {faulty[ROW][0]}{others}: {column} {shown}. {fault}")
 
 
-def _read_text(path: Path, required: Sequence[str], optional: Sequence[str]) -> tuple[list[str], int, pl.DataFrame]:
+def _read_text(
+    path: Path, required: Sequence[str], optional: Sequence[str], comment: str
+) -> tuple[list[str], int, pl.DataFrame]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
-        lines = list(islice(iter(lambda: file.readline(_LONGEST_HEADER), ""), HEADER_SEARCH_ROWS))
-    readings = [(number, separator) for number in range(len(lines)) for separator in _SEPARATORS]
+        numbered = enumerate(iter(lambda: file.readline(_LONGEST_HEADER), ""))
+        lines = dict(islice(dropwhile(lambda e: comment and e[1].startswith(comment), numbered), HEADER_SEARCH_ROWS))
+    readings = [(number, separator) for number in lines for separator in _SEPARATORS]
     headers = [next(csv.reader([lines[n]], delimiter=s, skipinitialspace=True), []) for n, s in readings]
     best = _best_header(path, headers, required)
     number, separator = readings[best]

@@ -92,11 +92,16 @@ class Graph:
         starts = self.offsets[numbers] - (np.cumsum(counts) - counts)
         return which, starts[which] + np.arange(len(which))
 
+    def around(self, numbers: Numbers, labels: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
+        """The edges that leave these nodes, of the `edge_kinds` that `labels` marks: from which (an index), to whom."""
+        which, places = self.edges_from(numbers)
+        keep = labels[self.labels[places]]
+        return which[keep], self.ends[places[keep]].astype(np.int64)
+
     def degrees_in(self, numbers: Numbers, kinds: Collection[Kind]) -> Numbers:
         """How many edges of these kinds each node has."""
-        which, places = self.edges_from(numbers)
         counted = np.array([kind_of(edge.relation) in kinds for edge in self.edge_kinds])
-        return np.bincount(which[counted[self.labels[places]]], minlength=len(numbers))
+        return np.bincount(self.around(numbers, counted)[0], minlength=len(numbers))
 
     def edges_between(self, start: Node, end: Node) -> list[Edge]:
         """The edges that join two nodes, as seen from `start`."""

@@ -51,3 +51,8 @@ def test_on_real_data_every_trace_passes_and_every_path_starts_at_a_code(mimic4,
         for path in trace.paths:
             assert any(path.nodes[0] in code.nodes for code in trace.codes)
             assert not {edge.relation for edge in path.edges} & {"contraindication", "disease_phenotype_negative"}
+
+
+def test_an_earlier_code_is_not_said_to_have_ended_while_another_names_the_illness(starter):
+    trace = last_trace(starter, ["N18.9", "N18.4"], "chronic-kidney-disease")
+    assert trace.steps[0].text.endswith("(N18.9) was coded at the earlier visit.")
