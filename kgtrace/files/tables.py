@@ -76,12 +76,13 @@ def _read_text(
     with opener(path, "rt", encoding="utf-8-sig") as file:
         numbered = enumerate(iter(lambda: file.readline(_LONGEST_HEADER), ""))
         lines = dict(islice(dropwhile(lambda e: comment and e[1].startswith(comment), numbered), HEADER_SEARCH_ROWS))
+        end = "\r" if file.newlines == "\r" else "\n"
     readings = [(number, separator) for number in lines for separator in _SEPARATORS]
     headers = [next(csv.reader([lines[n]], delimiter=s, skipinitialspace=True), []) for n, s in readings]
     best = _best_header(path, headers, required)
     number, separator = readings[best]
     wanted = sorted(_positions(path, headers[best], [*required, *optional]).values())
-    table = pl.read_csv(path, separator=separator, skip_lines=number, infer_schema=False, glob=False)
+    table = pl.read_csv(path, separator=separator, eol_char=end, skip_lines=number, infer_schema=False, glob=False)
     return [headers[best][i] for i in wanted], number + 2, table[:, wanted]
 
 

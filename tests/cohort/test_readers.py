@@ -26,6 +26,7 @@ def visits(cohort):
     [
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("\n", "\r"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Diagnoses, ward 4\n\n" + CLEAN + "\n,,\n",
         CLEAN.replace("patient_id,visit,code", "Patient ID, VISIT ,Code"),
