@@ -9,7 +9,7 @@ from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.words import QUALIFIERS, Stems, stems
 
 # "claimed": said of the patient outright. "named": said with no hedge, which may or may not be a claim.
-Stance = Literal["claimed", "named", "hedged"]
+Stance = Literal["claimed", "named", "hedged", "denied"]
 
 _LONGEST_NAME = 7
 _CLAUSE_END = re.compile(
@@ -90,10 +90,8 @@ def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> i
 
 def _stance(before: str, after: str) -> Stance:
     """The cue nearest to the name decides: "has a risk of gout" claims no gout."""
-    if _DENIED_AFTER.search(after):
-        return "hedged"
+    if _DENIED_AFTER.search(after) or _DENIED_BEFORE.search(before):
+        return "denied"
     cues = ((_CLAIM, "claimed"), (_HEDGE, "hedged"))
     nearest = max(((m.end(), stance) for cue, stance in cues for m in cue.finditer(before)), default=(0, "named"))
-    if _DENIED_BEFORE.search(before):
-        return "hedged"
     return "claimed" if nearest[1] == "claimed" or _CLAIM_AFTER.search(after) else "hedged" if nearest[0] else "named"

@@ -50,6 +50,7 @@ class Verifier:
             *self._paths(evidence),
             *_codes(chart, target, evidence),
             *self._conditions(chart, target, evidence, steps),
+            *self._support(target, evidence, steps),
             *_verdict(steps, verdict),
             *(_leaks(steps) if hinted else ()),
         )
@@ -77,7 +78,7 @@ class Verifier:
         """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
         for number, step in enumerate(steps, 1):
             for mention in self._mentions(_without_titles(step.text, evidence)):
-                if mention.stance == "hedged" or chart.mentions(mention.name):
+                if mention.stance in ("hedged", "denied") or chart.mentions(mention.name):
                     continue
                 names_target = any(mention.name <= stems(name) for name in (target.name, *target.synonyms))
                 if names_target and any(target.matches(d.system, d.code) for d in chart.record.diagnoses):
@@ -86,6 +87,25 @@ class Verifier:
                 if mention.stance == "claimed" or not in_evidence:
                     detail = f"step {number} gives the patient {mention.text!r}, which the record does not code"
                     yield Problem(kind="condition-not-in-record", detail=detail)
+
+    def _support(self, target: Target, evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
+        """A model's step that states what one item shows, and cites only items of which it says nothing."""
+        for number, step in enumerate(steps, 1):
+            mentions = self._mentions(step.text) if step.author == "model" else []
+            about = [(mention, _items_naming(mention.name, target, evidence)) for mention in mentions]
+            stated = [ids[0] for mention, ids in about if ids and mention.stance in ("claimed", "denied")]
+            if stated and not any(cited in ids for _, ids in about for cited in step.cites):
+                detail = f"step {number} states what {stated[0]} shows, but cites {', '.join(step.cites) or 'nothing'}"
+                yield Problem(kind="wrong-citation", detail=detail)
+
+
+def _items_naming(name: Stems, target: Target, evidence: Evidence) -> list[str]:
+    names = {
+        **{code.id: [code.title or "", *(node.name for node in code.nodes)] for code in evidence.codes},
+        **{item.id: [item.node.name, *([target.name] if item.is_target else [])] for item in evidence.absent},
+        **{path.id: [node.name for node in path.nodes] for path in evidence.paths},
+    }
+    return [item for item, texts in names.items() if any(name <= stems(text) for text in texts)]
 
 
 def _without_titles(text: str, evidence: Evidence) -> str:

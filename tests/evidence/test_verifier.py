@@ -20,7 +20,7 @@ def case(tmp_path_factory, starter):
     return trace, kinds
 
 
-def saying(text, cites=("C1",), direction="lowers"):
+def saying(text, cites=("C1", "C2", "A1", "A2", "A3", "A4"), direction="lowers"):
     return (Step(cites=cites, direction=direction, text=text, author="model"),)
 
 
@@ -34,6 +34,14 @@ def test_a_citation_that_does_not_exist_is_rejected(case):
     assert kinds(steps=saying("So it is.", ("C1", "P9"))) == ["unknown-citation"]
     assert kinds(steps=saying("As P9 shows.")) == ["unknown-citation"]
     assert kinds(steps=saying("So it is.", ())) == ["no-citation"]
+
+
+def test_a_citation_that_is_about_something_else_is_rejected(case):
+    _, kinds = case
+    assert kinds(steps=saying("Chronic kidney disease is not coded.", ("C1",))) == ["wrong-citation"]
+    assert kinds(steps=saying("The patient has diabetes.", ("A1",))) == ["wrong-citation"]
+    assert kinds(steps=saying("Chronic kidney disease is not coded.", ("A1",))) == []
+    assert kinds(steps=saying("This says little of the risk of chronic kidney disease.", ("C1",))) == []
 
 
 def test_a_path_that_is_not_in_the_graph_is_rejected(case, starter):
