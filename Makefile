@@ -1,10 +1,10 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 
-.PHONY: install demo test check
+.PHONY: install demo test check benchmark
 
 install: $(UV)
-	$(UV) sync --frozen --quiet --python $(PYTHON)
+	$(UV) sync --frozen --inexact --quiet --python $(PYTHON)
 
 demo: install
 	.venv/bin/kgtrace demo $(ARGS)
@@ -17,6 +17,10 @@ check: install
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+benchmark: $(UV)
+	$(UV) sync --frozen --inexact --quiet --python $(PYTHON) --group benchmarks
+	.venv/bin/python -m benchmarks.$(NAME) $(ARGS)
 
 .tools/uv/bin/uv:
 	@echo "Installing uv into .tools, then kgtrace's libraries into .venv: several GB, once."

@@ -60,6 +60,7 @@ def _read(path: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
     numbers[keys] = spellings["number"].to_numpy()
     numbered = {end: pl.Series(numbers[table[end].to_physical().to_numpy()]) for end in "xy"}
     nodes = spellings.unique("id", keep="first", maintain_order=True).select("id", "name", "type")
+    nodes = nodes.with_columns(pl.lit([], pl.List(pl.String)).alias(name) for name in ("synonyms", "xrefs"))
     return nodes, table.select("relation", "origin", **numbered)
 
 
