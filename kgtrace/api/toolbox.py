@@ -16,8 +16,8 @@ from kgtrace.cohort.targets import load_targets
 from kgtrace.errors import InputError, KgtraceError, first_fault
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import PATHS_A_TARGET
-from kgtrace.evidence.linker import Query
-from kgtrace.evidence.vectors import DEFAULT_EMBEDDER
+from kgtrace.evidence.linking.linker import Query
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.verifier import Verifier
 from kgtrace.graph.store import Graph, load_graph
 from kgtrace.llm.address import locate

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.lexicon import Lexicon
-from kgtrace.evidence.linker import Linker
+from kgtrace.evidence.linking.linker import Linker
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER, NameVectors
 from kgtrace.evidence.paths import Reach
-from kgtrace.evidence.vectors import DEFAULT_EMBEDDER, NameVectors
 from kgtrace.evidence.words import stems
 from kgtrace.graph.store import Graph
 from kgtrace.llm.interface import Model

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from kgtrace.cohort.codes import clean_code, title_of
 from kgtrace.evidence.chart import Chart
-from kgtrace.evidence.linker import Query
+from kgtrace.evidence.linking.linker import Query
 from kgtrace.schema import Link, System
 from kgtrace.tools.context import Arguments, Context, Tool, Words
 

@@ -9,7 +9,7 @@ from kgtrace.agents.chooser import node_questions
 from kgtrace.agents.styles import style_for
 from kgtrace.agents.writer import Writer
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
-from kgtrace.evidence.linker import link_question
+from kgtrace.evidence.linking.linker import link_question
 from kgtrace.evidence.placement import place
 from kgtrace.llm.address import size_in_name
 from kgtrace.llm.interface import CHARACTERS_PER_TOKEN, Message, as_plain_chat

@@ -13,8 +13,8 @@ from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
 from kgtrace.evidence.choices import Choices
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
-from kgtrace.evidence.vectors import DEFAULT_EMBEDDER
 from kgtrace.files.cache import remembered_digest, text_digest
 from kgtrace.graph.store import Graph
 from kgtrace.llm.address import Address, locate

@@ -11,7 +11,7 @@ from kgtrace.cohort.targets import Target
 from kgtrace.errors import CallError, InputError
 from kgtrace.evidence.choices import CHOICES_FORMAT, Choice, Choices
 from kgtrace.evidence.gather import Subject
-from kgtrace.evidence.linker import Query
+from kgtrace.evidence.linking.linker import Query
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import progress_bar, warn
 from kgtrace.runs import read_stored

@@ -7,7 +7,7 @@ from pathlib import Path
 import kgtrace
 from kgtrace.cohort.codes import clean_code, title_of
 from kgtrace.demo.inputs import read_facts
-from kgtrace.evidence.vectors import NameVectors
+from kgtrace.evidence.linking.vectors import NameVectors
 from tests.support.command import run
 
 PACKAGE = Path(kgtrace.__file__).parent

@@ -14,8 +14,8 @@ from rapidfuzz import fuzz
 from kgtrace.cohort.codes import ancestors, title_of
 from kgtrace.errors import CallError
 from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.linking.vectors import NameVectors
 from kgtrace.evidence.titles import clauses, illness, status_of
-from kgtrace.evidence.vectors import NameVectors
 from kgtrace.evidence.words import Stems, in_sentence, plain_name, stems
 from kgtrace.llm.interface import JsonSchema, Message, Model, compact, object_schema, one_of
 from kgtrace.llm.prompts import render
