@@ -13,7 +13,7 @@ from kgtrace.cohort.layouts import load_cohort
 from kgtrace.cohort.targets import load_targets
 from kgtrace.errors import InputError, first_fault
 from kgtrace.files.times import DateOrder
-from kgtrace.graph.store import Graph, load_graph
+from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.llm.interface import Precision
 from kgtrace.runs import iter_traces
@@ -111,7 +111,7 @@ def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, o
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
     if not isinstance(patients, Cohort):
         patients = load_cohort(patients, system=system, date_order=date_order)
-    return make_job(patients, graph if isinstance(graph, Graph) else load_graph(graph), targets, settings, sources)
+    return make_job(patients, graph_for_patients(graph, settings.allow_remote), targets, settings, sources)
 
 
 def wait_for(work: Callable[[], Coroutine[Any, Any, T]]) -> T:

@@ -19,7 +19,7 @@ from kgtrace.evidence.choices import PATHS_A_TARGET
 from kgtrace.evidence.linking.linker import Query
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.verifier import Verifier
-from kgtrace.graph.store import Graph, load_graph
+from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.llm.backends import make_model
 from kgtrace.schema import Link, Problem, Protocol, Record, Route, System, Trace
@@ -48,7 +48,7 @@ class Toolbox:
         embedder: str = DEFAULT_EMBEDDER,
     ) -> None:
         address = locate(model, base_url, hosts(allow_remote))
-        self._context = Context(graph if isinstance(graph, Graph) else load_graph(graph), protocol, embedder)
+        self._context = Context(graph_for_patients(graph, hosts(allow_remote)), protocol, embedder)
         self._verifier = Verifier(self._context.lexicon)
         self._chart: Chart | None = None
         self._portal: BlockingPortal | None = None

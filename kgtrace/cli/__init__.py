@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from kgtrace.cli import data, traces
+from kgtrace.cli import data, graph, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (traces.demo, data.fetch, data.cohort, data.link, traces.trace, traces.show):
     app.command()(command)
+app.add_typer(graph.app, name="graph")
 
 
 def _print_version(asked: bool) -> None:

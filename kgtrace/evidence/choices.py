@@ -1,12 +1,13 @@
 """What is chosen once for all patients: each target's nodes and paths, from shortlists made here."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.lexicon import Lexicon
-from kgtrace.evidence.paths import Reach, strength
+from kgtrace.evidence.paths import Reach, diverse, strength
 from kgtrace.evidence.words import stems
+from kgtrace.graph.store import Graph
 from kgtrace.schema import Frozen, Link, Node, Protocol, Route
 
 CHOICES_FORMAT = 1
@@ -55,16 +56,17 @@ def shortlist_nodes(target: Target, reach: Reach, lexicon: Lexicon) -> list[Node
 
 
 def shortlist_routes(nodes: Sequence[Node], reach: Reach, lexicon: Lexicon, protocol: Protocol) -> list[Route]:
-    """Each node's best path, then each one's second best, and so on."""
-    if protocol == "patient":
-        each = [reach.routes(node) for node in nodes]
-    else:
-        graph = lexicon.graph
-        hops = graph.distances(reach.targets, MAX_HOPS)
-        each = [
-            [Route(path=path) for path in islice(graph.descend(node, hops), _SHORTEST_PATHS_A_NODE)] for node in nodes
-        ]
-        for routes in each:
-            routes.sort(key=lambda route: sum(graph.degrees[graph.number(n)] for n in route.path.nodes))
-    rounds = (routes[rank] for rank in range(PATH_SHORTLIST) for routes in each if rank < len(routes))
-    return list(islice(rounds, PATH_SHORTLIST))
+    """Each node's best path, then each one's second best, and so on. Under `patient`, no two share a bridge."""
+    each = [reach.routes(node) for node in nodes] if protocol == "patient" else _shortest(nodes, reach, lexicon.graph)
+    rounds = [routes[rank] for rank in range(PATH_SHORTLIST) for routes in each if rank < len(routes)]
+    return (diverse(rounds) if protocol == "patient" else rounds)[:PATH_SHORTLIST]
+
+
+def _shortest(nodes: Sequence[Node], reach: Reach, graph: Graph) -> list[list[Route]]:
+    """Of each node's shortest paths, those through the smallest hubs."""
+    search, each = graph.search(nodes, reach.targets, MAX_HOPS), []
+    for node in nodes:
+        rows = islice(chain.from_iterable(search.blocks(graph.number(node))), _SHORTEST_PATHS_A_NODE)
+        best = sorted(rows, key=lambda row: int(graph.degrees[row].sum()))[:PATH_SHORTLIST]
+        each.append([Route(path=graph.path(row)) for row in best])
+    return each

@@ -14,14 +14,13 @@ from kgtrace.cohort.codes import table_version, title_of, titles
 from kgtrace.evidence.titles import status_of, tidy
 from kgtrace.evidence.words import Stems, plain_name, stems
 from kgtrace.files.cache import cache_folder, cached
-from kgtrace.graph.relations import CONDITION_TYPES, kind_of
+from kgtrace.graph.relations import CONDITION_TYPES, kind_of, names_common_conditions
 from kgtrace.graph.store import Graph
 from kgtrace.schema import Node, System
 
 _FORMAT = 2
 _LONGEST_NAMING_CODE = 5
 _ILLNESS = re.compile(r"(?i)\b(disease|disorder|condition)s?\b")
-_OF_COMMON_CONDITIONS = ("indication", "contraindication", "off-label use", "risk_factor_for", "can_cause")
 
 
 class Lexicon:
@@ -90,7 +89,7 @@ class Lexicon:
     def familiarity(self, node: Node) -> float:
         """How often clinicians meet a condition. A graph has no prevalences, but drug labels name the common."""
         twins = np.array([self.graph.number(twin) for twin in self.twins(node)])
-        counted = np.array([edge.relation in _OF_COMMON_CONDITIONS for edge in self.graph.edge_kinds])
+        counted = np.array([names_common_conditions(edge.relation) for edge in self.graph.edge_kinds])
         return math.log1p(len(self.graph.around(twins, counted)[0]))
 
     @cached_property

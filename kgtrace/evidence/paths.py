@@ -1,17 +1,18 @@
 """Good paths from any condition to one target, ranked by what their relations mean and by their hubs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.words import QUALIFIERS, stems
-from kgtrace.graph.relations import CONDITION_TYPES, Kind, kind_of
+from kgtrace.graph.curies import GROUP
+from kgtrace.graph.relations import CONDITION_TYPES, Kind, kind_of, sense_of
 from kgtrace.graph.store import Numbers
 from kgtrace.schema import Edge, GraphPath, Node, Route
 
@@ -20,11 +21,13 @@ STRONG = 0.3
 WEAK = 0.08
 HUB_EXPONENT = 0.4
 LARGEST_FAMILY = 40
-_KEPT_A_SOURCE = 8
 _GENERALISING = 0.9
 
-# A move is an edge walked towards the target: its kind, and whether it is walked forwards.
-# For a feature, forwards is from the disease to the phenotype.
+# PrimeKG made its groups from like names, and some wrongly: "hemoglobinopathy" holds acute myocardial infarction.
+# So a group's parent or child counts in full only if their names have a word in common.
+_UNLIKE_ITS_GROUP = 0.2
+
+# A move is an edge walked towards the target: its kind, and whether it is walked as that kind runs (None: any way).
 Move = tuple[Kind, bool | None]
 _KIN: Move = ("hierarchy", None)
 _UP: Move = ("subtype", True)
@@ -32,8 +35,10 @@ _DOWN: Move = ("subtype", False)
 _HAS: Move = ("feature", True)
 _IN: Move = ("feature", False)
 _LEADS: Move = ("risk", True)
+_FAMILY = (_KIN, _UP, _DOWN)
 
-# The only walks that count. None crosses a contraindication or an absent phenotype, or runs against a cause.
+# The only walks that count. None crosses a denial or a mode of inheritance, or runs against a cause.
+# A relation whose meaning kgtrace does not know is never strong, and never part of a longer path.
 _WALKS: dict[tuple[Move, ...], float] = {
     (_LEADS,): 1.0,
     (_KIN,): 0.9,
@@ -41,31 +46,57 @@ _WALKS: dict[tuple[Move, ...], float] = {
     (_DOWN,): 0.8,
     (_HAS,): 0.7,
     (_IN,): 0.6,
-    (("other", None),): 0.3,
+    (("association", None),): 0.5,
+    (("other", None),): 0.25,
     (_LEADS, _UP): 0.9,
     (_LEADS, _DOWN): 0.7,
+    (_LEADS, _KIN): 0.7,
     (_LEADS, _LEADS): 0.6,
-    (_KIN, _KIN): 0.5,
-    (_KIN, _HAS): 0.4,
-    (_HAS, _KIN): 0.4,
-    (_KIN, _IN): 0.4,
-    (_IN, _KIN): 0.4,
+    (_LEADS, _HAS): 0.5,
+    (_KIN, _LEADS): 0.4,
+    **dict.fromkeys(product(_FAMILY, _FAMILY), 0.5),
+    **dict.fromkeys(product(_FAMILY, (_HAS, _IN)), 0.4),
+    **dict.fromkeys(product((_HAS, _IN), _FAMILY), 0.4),
     (_HAS, _IN): 0.35,
 }
 # One shared gene or drug says little, so these weigh by how much of both sets is shared, shrunk for
 # small sets. Such a path is never strong.
 _SHARED: dict[Kind, float] = {"treatment": 0.5, "gene": 0.5}
 _SMALL_SET = 30
+_INHERITANCE = re.compile(
+    r"(?i)inheritance\b|\bpenetrance$|^(sporadic|variable expressivity|somatic (mutation|mosaicism))$"
+    r"|^(autosomal|[xy].linked)( dominant| recessive)?$"
+)
 _CATCH_ALL = re.compile(
-    r"(?i)abnormal|^(obsolete|increased|decreased)|inheritance$|\bonset$|susceptibility|^(disease|disorder)\b"
+    r"(?i)abnormal|^(obsolete|increased|decreased)|\bonset$|susceptibility|^(disease|disorder)s?\b"
     r"|\b(mendelian|syndromic|genetic|rare|inherited|hereditary|heritable|familial|autosomal|system|tissue)\b"
-    r"|^(sporadic|variable expressivity|incomplete penetrance)$"
+    r"|^(all|(human|acute|chronic) disease|syndrome|symptom|phenotype|clinical (course|modifier|finding))$"
 )
 _ORGAN = re.compile(r"\w+( system| tract)? (disease|disorder)")
 
 
 def strength(route: Route) -> float:
     return route.score or 0.0
+
+
+def diverse(routes: Iterable[Route]) -> list[Route]:
+    """Without those that tell what an earlier one has told."""
+    kept, told = [], set[object]()
+    for route in routes:
+        if told.isdisjoint(story := _story(route.path.nodes, [kind_of(e.relation) for e in route.path.edges])):
+            kept.append(route)
+            told |= story
+    return kept
+
+
+def _story(nodes: Sequence[Node], kinds: Sequence[Kind]) -> set[object]:
+    """What a path tells: its bridges; or that the tie is direct; and that some gene, or some drug, is shared.
+
+    Nodes are known by their words, so that a disease and the phenotype of its name are one.
+    """
+    source, *middles, target = (stems(node.name) or node.id for node in nodes)
+    bridges = set(middles) - {source, target}
+    return {*(bridges or [(source, "direct")]), *((source, kind) for kind in kinds if kind in _SHARED)}
 
 
 @dataclass(frozen=True)
@@ -87,71 +118,95 @@ class Reach:
         self._ends = np.array([graph.number(node) for node in targets], np.int64)
         self._kinds = np.array([kind_of(edge.relation) for edge in graph.edge_kinds])
         self._routes: dict[str, list[Route]] = {}
+        self._directs: dict[str, list[Route]] = {}
+        self._denied = set(graph.around(self._ends, self._kinds == "negative")[1].tolist())
 
     def routes(self, source: Node) -> list[Route]:
-        """Good paths from a node to the target, the best first. Often there is none."""
+        """A few good paths from a node to the target, the best first and no two alike. Often there is none."""
         if source.id not in self._routes:
-            starts = source not in self.targets and not self._is_whole_organ(source)
-            found = [*self._direct(source), *self._by_broader(source)] if starts else []
-            distinct = {route.path.nodes: route for route in sorted(found, key=strength)}
-            self._routes[source.id] = sorted(distinct.values(), key=strength, reverse=True)
+            found = [*self._direct(source), *self._by_broader(source)] if self._may_start(source) else []
+            self._routes[source.id] = diverse(sorted(found, key=strength, reverse=True))
         return self._routes[source.id]
 
     def best_of(self, sources: Sequence[Node]) -> list[Route]:
-        return sorted((route for node in sources for route in self.routes(node)), key=strength, reverse=True)
+        return diverse(sorted((route for node in sources for route in self.routes(node)), key=strength, reverse=True))
 
     def sources(self) -> list[Node]:
         """The conditions that have a good path of their own, the best first."""
         best = sorted(self._by_source, key=lambda number: (-self._by_source[number][0][0], number))
         return [node for node in map(self._graph.at, best) if node.type in CONDITION_TYPES and self.routes(node)]
 
+    def _may_start(self, source: Node) -> bool:
+        """Where the graph denies the tie itself, no longer way round makes up for that."""
+        denied = self._graph.number(source) in self._denied
+        return not (denied or source in self.targets or self._is_whole_organ(source) or _is_inheritance(source))
+
     def _direct(self, source: Node) -> list[Route]:
-        routes = []
+        if source.id in self._directs:
+            return self._directs[source.id]
+        routes, told = [], set[object]()
         for score, moves, numbers in self._by_source.get(self._graph.number(source), ()):
             nodes = tuple(map(self._graph.at, numbers))
+            if not told.isdisjoint(story := _story(nodes, [kind for kind, _ in moves])):
+                continue
             edges = [self._edge(*pair, move) for pair, move in zip(pairwise(nodes), moves, strict=True)]
             if all(edges):
                 routes.append(Route(path=GraphPath(nodes=nodes, edges=edges), score=round(score, 3)))
-        return routes
+                told |= story
+        return self._directs.setdefault(source.id, routes)
 
     def _by_broader(self, source: Node) -> list[Route]:
         """What holds for diabetes holds for type 2 diabetes, so that step up costs no hub penalty."""
         start, words = np.array([self._graph.number(source)]), stems(source.name)
         routes = []
-        for move in (_UP, _KIN):
-            back = (move[0], None if move[1] is None else not move[1])
+        for move, back in ((_UP, _DOWN), (_KIN, _KIN)):
             for broader in map(self._graph.at, self._step(start, back)[1].tolist()):
                 named = stems(broader.name) < words and words - stems(broader.name) <= QUALIFIERS
-                if (move == _UP or named) and self._may_bridge(broader) and (edge := self._edge(source, broader, move)):
+                fit = (move == _UP or named) and self._may_bridge(broader) and self._may_start(broader)
+                if fit and (edge := self._edge(source, broader, move)):
                     routes += [
                         Route(
                             path=GraphPath(nodes=(source, *onward.path.nodes), edges=(edge, *onward.path.edges)),
                             score=round(strength(onward) * _GENERALISING, 3),
                         )
                         for onward in self._direct(broader)
-                        if source not in onward.path.nodes
+                        if source not in onward.path.nodes and (named or _passes_down(onward.path.edges[0]))
                     ]
         return [route for route in routes if strength(route) >= WEAK]
 
     def _edge(self, start: Node, end: Node, move: Move) -> Edge | None:
-        """None where the graph also denies the tie, as when a drug is both indicated and contraindicated."""
+        """None where the graph also denies the tie, as when a drug is both indicated and contraindicated.
+
+        An ontology that says which is the parent takes the place of PrimeKG's edge, which does not.
+        """
         edges = self._graph.edges_between(start, end)
-        if any(kind_of(edge.relation) == "negative" for edge in edges):
+        kinds = {kind_of(edge.relation) for edge in edges}
+        if kinds & {"negative", "inheritance"} or (move == _KIN and "subtype" in kinds):
             return None
-        return next(e for e in edges if kind_of(e.relation) == move[0] and e.forward in (None, move[1]))
+        kind, sense = move
+        return next(e for e in edges if kind_of(e.relation) == kind and (sense is None or sense_of(e) != (not sense)))
 
     @cached_property
     def _by_source(self) -> dict[int, list[tuple[float, tuple[Move, ...], list[int]]]]:
         found: dict[int, list[tuple[float, tuple[Move, ...], list[int]]]] = {}
-        shapes = [self._walk(moves, weight) for moves, weight in _WALKS.items()]
+        if any(map(_is_inheritance, self.targets)):
+            return found
+        present = set(self._kinds)
+        shapes = [self._walk(moves, weight) for moves, weight in _WALKS.items() if {k for k, _ in moves} <= present]
         for walks in (*shapes, *(self._shared(kind, weight) for kind, weight in _SHARED.items())):
             good = walks.scores >= WEAK
             for score, numbers in zip(walks.scores[good].tolist(), walks.nodes[good].tolist(), strict=True):
-                found.setdefault(numbers[0], []).append((score, walks.moves, numbers))
+                trust = self._trust(numbers, walks.moves)
+                if score * trust >= WEAK and len(set(numbers)) == len(numbers):
+                    found.setdefault(numbers[0], []).append((score * trust, walks.moves, numbers))
         for kept in found.values():
             kept.sort(key=lambda entry: -entry[0])
-            del kept[_KEPT_A_SOURCE:]
         return found
+
+    def _trust(self, numbers: Sequence[int], moves: Sequence[Move]) -> float:
+        kin = (map(self._graph.at, pair) for pair, move in zip(pairwise(numbers), moves, strict=True) if move == _KIN)
+        doubts = sum(GROUP in a.id + b.id and (stems(a.name) - QUALIFIERS).isdisjoint(stems(b.name)) for a, b in kin)
+        return _UNLIKE_ITS_GROUP**doubts
 
     def _walk(self, moves: tuple[Move, ...], weight: float) -> _Walks:
         nodes, scores = self._ends[:, None], np.full(len(self._ends), weight)
@@ -169,7 +224,8 @@ class Reach:
     def _shared(self, kind: Kind, weight: float) -> _Walks:
         move: Move = (kind, None)
         targets, middles = self._step(self._ends, move)
-        middles, first = np.unique(middles, return_index=True)
+        things = ~self._graph.table["type"].gather(middles).is_in(CONDITION_TYPES).to_numpy()
+        targets, (middles, first) = targets[things], np.unique(middles[things], return_index=True)
         # The most particular gene or drug comes first, and so is the one that is shown.
         order = np.argsort(self._graph.degrees_in(middles, {kind}), kind="stable")
         middles, targets = middles[order], targets[first][order]
@@ -183,13 +239,18 @@ class Reach:
 
     def _step(self, ends: Numbers, move: Move) -> tuple[Numbers, Numbers]:
         """The nodes from which this move leads to one of `ends`: which end (an index), and the node."""
-        graph, (kind, forward) = self._graph, move
-        fits = (self._kinds == kind) & np.array([e.forward is None or e.forward != forward for e in graph.edge_kinds])
-        which, starts = graph.around(ends, fits)
-        if kind == "feature":
-            keep = (graph.table["type"].gather(starts) == "disease").to_numpy() == forward
-            which, starts = which[keep], starts[keep]
-        return which, starts
+        graph, (kind, sense) = self._graph, move
+        senses, of_kind = np.array([sense_of(edge) for edge in graph.edge_kinds]), self._kinds == kind
+        if sense is None:
+            return graph.around(ends, of_kind)
+        # These edges are seen from the end, and so the other way round.
+        which, starts = graph.around(ends, of_kind & (senses == (not sense)))
+        if kind != "feature":
+            return which, starts
+        # PrimeKG's edges have no direction, so the types tell the disease from its feature.
+        other, plain = graph.around(ends, of_kind & np.array([edge.forward is None for edge in graph.edge_kinds]))
+        keep = (graph.table["type"].gather(plain) == "disease").to_numpy() == sense
+        return np.concatenate([which, other[keep]]), np.concatenate([starts, plain[keep]])
 
     def _may_bridge(self, node: Node) -> bool:
         """A condition that clinicians know: no catch-all, and no rare syndrome with its many features."""
@@ -199,11 +260,22 @@ class Reach:
         family = self._graph.degrees_in(number, {"hierarchy", "subtype"})[0]
         features = self._graph.degrees_in(number, {"feature"})[0] if node.type == "disease" else 0
         ties = family + self._graph.degrees_in(number, {"risk"})[0]
-        plain = family <= LARGEST_FAMILY and features <= ties and not _CATCH_ALL.search(node.name)
+        empty = _CATCH_ALL.search(node.name) or _is_inheritance(node)
+        plain = family <= LARGEST_FAMILY and features <= ties and not empty
         known = not self._is_whole_organ(node) and self._lexicon.is_everyday(node)
         return self._bridges.setdefault(node.id, bool(plain and known))
 
     def _is_whole_organ(self, node: Node) -> bool:
         """Such as "lung disease": true of a patient, and too broad to reason from."""
         number = np.array([self._graph.number(node)])
-        return bool(_ORGAN.fullmatch(node.name) and self._graph.degrees_in(number, {"hierarchy"})[0] > 5)
+        return bool(_ORGAN.fullmatch(node.name) and self._graph.degrees_in(number, {"hierarchy", "subtype"})[0] > 5)
+
+
+def _is_inheritance(node: Node) -> bool:
+    return bool(_INHERITANCE.search(node.name))
+
+
+def _passes_down(edge: Edge) -> bool:
+    """A parent's causes, features and parents are its child's too. Its other children are not."""
+    kind = kind_of(edge.relation)
+    return kind != "hierarchy" and (kind, sense_of(edge)) != _DOWN

@@ -4,25 +4,61 @@ from itertools import pairwise
 
 from kgtrace.cohort.codes import dotted
 from kgtrace.evidence.words import in_sentence, plain_name
+from kgtrace.graph.relations import NEGATED, is_directed, reading_of, sense_of
 from kgtrace.schema import Diagnosis, Edge, GraphPath, Node
 
-# For a relation without direction: the type of node that is the subject, and the verb.
+# By a relation's plain name. Where an edge has no direction, the type of its subject, if any, tells who is who.
 _VERBS: dict[str, tuple[str | None, str]] = {
-    "disease_disease": (None, "is classed with"),
-    "phenotype_phenotype": (None, "is classed with"),
-    "disease_phenotype_positive": ("effect/phenotype", "is a listed feature of"),
-    "disease_phenotype_negative": ("effect/phenotype", "is listed as not a feature of"),
-    "disease_protein": ("gene/protein", "is associated with"),
-    "phenotype_protein": ("gene/protein", "is associated with"),
-    "indication": ("drug", "is indicated for"),
-    "contraindication": ("drug", "is contraindicated in"),
-    "off-label use": ("drug", "is used off label for"),
-    "drug_effect": ("effect/phenotype", "is a listed side effect of"),
-    "drug_protein": ("drug", "interacts with"),
-    "exposure_disease": ("exposure", "is an exposure associated with"),
-    "subtype_of": (None, "is a kind of"),
-    "risk_factor_for": (None, "is a risk factor for"),
-    "can_cause": (None, "can cause"),
+    name: (subject, verb)
+    for names, subject, verb in (
+        ("disease_disease phenotype_phenotype anatomy_anatomy pathway_pathway", None, "is classed with"),
+        ("bioprocess_bioprocess molfunc_molfunc cellcomp_cellcomp exposure_exposure", None, "is classed with"),
+        ("disease_phenotype_positive", "effect/phenotype", "is a listed feature of"),
+        ("disease_phenotype_negative", "effect/phenotype", "is listed as not a feature of"),
+        ("disease_protein phenotype_protein", "gene/protein", "is associated with"),
+        ("indication", "drug", "is indicated for"),
+        ("contraindication contraindicated_in contraindicated_for", "drug", "is contraindicated in"),
+        ("off_label_use", "drug", "is used off label for"),
+        ("drug_effect", "effect/phenotype", "is a listed side effect of"),
+        ("drug_protein", "drug", "interacts with"),
+        ("drug_drug protein_protein exposure_protein interacts_with", None, "interacts with"),
+        ("physically_interacts_with pharmacologically_interacts_with", None, "interacts with"),
+        ("exposure_disease", "exposure", "is an exposure associated with"),
+        ("anatomy_protein_present expressed_in", "gene/protein", "is expressed in"),
+        ("anatomy_protein_absent", "gene/protein", "is listed as not expressed in"),
+        ("bioprocess_protein molfunc_protein cellcomp_protein pathway_protein", "gene/protein", "is annotated with"),
+        ("subtype_of subclass_of is_a", None, "is a kind of"),
+        ("risk_factor_for", None, "is a risk factor for"),
+        ("can_cause causes", None, "can cause"),
+        ("contributes_to", None, "can contribute to"),
+        ("predisposes predisposes_to_condition", None, "predisposes to"),
+        ("promotes_condition", None, "can promote"),
+        ("exacerbates_condition", None, "can worsen"),
+        ("associated_with_increased_likelihood_of", None, "is associated with a higher chance of"),
+        ("associated_with_decreased_likelihood_of", None, "is associated with a lower chance of"),
+        ("affects_likelihood_of affects_risk_for", None, "affects the chance of"),
+        ("precedes", None, "comes before"),
+        ("prevents preventative_for_condition", None, "can prevent"),
+        ("has_phenotype has_manifestation has_symptom", None, "has as a listed feature"),
+        ("has_side_effect has_adverse_event", None, "has as a listed side effect"),
+        ("has_mode_of_inheritance", None, "is inherited by"),
+        ("associated_with gene_associated_with_condition", None, "is associated with"),
+        ("genetically_associated_with", None, "is genetically associated with"),
+        ("correlated_with", None, "is correlated with"),
+        ("positively_correlated_with", None, "is positively correlated with"),
+        ("negatively_correlated_with", None, "is negatively correlated with"),
+        ("coexists_with", None, "occurs with"),
+        ("treats", None, "treats"),
+        ("applied_to_treat", None, "has been used to treat"),
+        ("treats_or_applied_or_studied_to_treat", None, "has been used or studied for"),
+        ("related_to related_condition", None, "is related to"),
+        ("occurs_together_in_literature_with", None, "is mentioned in papers with"),
+    )
+    for name in names.split()
+}
+_TURNED = {
+    "has as a listed feature": "is a listed feature of",
+    "has as a listed side effect": "is a listed side effect of",
 }
 
 
@@ -35,29 +71,36 @@ def name_of(node: Node) -> str:
 
 def say_path(path: GraphPath) -> str:
     """Such as "lisinopril is indicated for both hypertension and heart failure"."""
-    claims: list[tuple[Node, str, list[Node]]] = []
+    claims: list[tuple[str, Node, str, list[Node]]] = []
     middles = path.nodes[1:-1]
     for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
         subject, verb, other = _claim(start, edge, end, prefer_end=len(middles) == 1 and end in middles)
-        if claims and claims[-1][:2] == (subject, verb):
-            claims[-1][2].append(other)
+        denial = "the graph denies that " * edge.relation.startswith(NEGATED)
+        # To deny "both" would deny less than the graph does.
+        if claims and claims[-1][:3] == ("", subject, verb) and len(claims[-1][3]) == 1 and not denial:
+            claims[-1][3].append(other)
         else:
-            claims.append((subject, verb, [other]))
+            claims.append((denial, subject, verb, [other]))
     return "; ".join(
-        f"{name_of(subject)} {verb} {'both ' * (len(others) > 1)}{' and '.join(map(name_of, others))}"
-        for subject, verb, others in claims
+        f"{denial}{name_of(subject)} {verb} {'both ' * (len(others) > 1)}{' and '.join(map(name_of, others))}"
+        for denial, subject, verb, others in claims
     )
 
 
 def _claim(start: Node, edge: Edge, end: Node, prefer_end: bool) -> tuple[Node, str, Node]:
-    subject_type, verb = _VERBS.get(edge.relation, (None, f"has the relation {edge.relation} with"))
+    name, spelled = reading_of(edge.relation)[0], edge.relation.removeprefix(NEGATED)
+    subject_type, verb = _VERBS.get(name, (None, None))
     if edge.forward is not None:
-        swap = not edge.forward
-    elif subject_type and start.type != end.type:
+        if verb and is_directed(edge.relation):
+            swap, verb = sense_of(edge) == (verb in _TURNED), _TURNED.get(verb, verb)
+        else:
+            swap, verb = not edge.forward, f"has the relation {spelled} to"
+    elif verb and subject_type and (start.type == subject_type) != (end.type == subject_type):
         swap = end.type == subject_type
     else:
         swap = prefer_end
-        verb = f"has the relation {edge.relation} with" if subject_type else verb
+        if not verb or subject_type or is_directed(edge.relation):
+            verb = f"has the relation {spelled} with"
     return (end, verb, start) if swap else (start, verb, end)
 
 

@@ -1,12 +1,14 @@
 """The user's cache folder. It holds only what derives from public inputs, never from patients."""
 
 import hashlib
+import json
 import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+import xxhash
 from filelock import FileLock
 from platformdirs import user_cache_path
 
@@ -14,7 +16,7 @@ from kgtrace.files.progress import note
 from kgtrace.files.writing import replace_file
 
 T = TypeVar("T")
-_COMPLETE = "complete"
+SEAL = "checksums.json"
 
 
 def cache_folder(name: str) -> Path:
@@ -32,16 +34,45 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def remembered_digest(path: Path) -> str:
+def quick_digest(path: Path) -> str:
+    """Ten times as fast as `file_digest`. It tells files apart, but would not withstand a forger."""
+    digest = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 18):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def remembered_digest(path: Path, digest: Callable[[Path], str] = file_digest) -> str:
     """The digest of a large public file, read again only when the file system says that it changed."""
     stat = path.stat()
     stamp = (path.resolve(), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-    note = cache_folder("digests") / text_digest(*map(str, stamp))
-    known = note.read_text(errors="replace") if note.exists() else ""
-    if len(known) != 64 or not known.isalnum():
-        known = file_digest(path)
-        replace_file(note, [known])
+    memo = cache_folder("digests") / text_digest(digest.__name__, *map(str, stamp))
+    known, _, check = (memo.read_text(errors="replace") if memo.exists() else "").partition(" ")
+    if check != text_digest(known):
+        known = digest(path)
+        replace_file(memo, [f"{known} {text_digest(known)}"])
     return known
+
+
+def seal(folder: Path) -> None:
+    """Record the checksums of a finished folder's files."""
+    files = sorted(file for file in folder.iterdir() if file.is_file() and file.name != SEAL)
+    # A database rewrites its file whenever it is opened, and checks that file itself.
+    sums = {file.name: quick_digest(file) for file in files if file.suffix != ".sqlite3"}
+    replace_file(folder / SEAL, [json.dumps(sums, indent=1)])
+
+
+def check_seal(folder: Path) -> None:
+    """Raise ValueError or OSError unless each file is as it was when the folder was sealed."""
+    sums = json.loads((folder / SEAL).read_bytes())
+    if not isinstance(sums, dict):
+        raise ValueError(f"{SEAL} lists no files")
+    for name, known in sums.items():
+        if not (folder / name).is_file():
+            raise ValueError(f"{name} is missing")
+        if quick_digest(folder / name) != known:
+            raise ValueError(f"{name} has changed")
 
 
 def cached(
@@ -57,8 +88,9 @@ def cached(
     """
     faults: tuple[type[Exception], ...] = (OSError, ValueError, KeyError, EOFError, *damage)
     with FileLock(f"{folder}.lock"):
-        if (folder / _COMPLETE).exists():
+        if (folder / SEAL).exists():
             try:
+                check_seal(folder)
                 return load(folder)
             except faults:
                 note(f"The cache in {folder} is damaged. Building it again.")
@@ -67,5 +99,5 @@ def cached(
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         build(folder)
-        (folder / _COMPLETE).touch()
+        seal(folder)
         return load(folder)

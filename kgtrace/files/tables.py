@@ -4,8 +4,10 @@ import csv
 import gzip
 import re
 import zlib
-from collections.abc import Collection, Iterable, Sequence
-from itertools import dropwhile, islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import dropwhile, islice, product
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +16,7 @@ from kgtrace.errors import InputError
 
 ROW = "row_in_file"
 HEADER_SEARCH_ROWS = 30
+WHOLLY_QUOTED = r'^"([^"]|"")*"$'
 _SEPARATORS = ",;\t|"
 _LONGEST_HEADER = 1 << 20
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -24,37 +27,52 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), comment: str = "") -> pl.DataFrame:
+@dataclass(frozen=True)
+class Header:
+    """Where a text table starts: `line` counts the lines above it."""
+
+    cells: list[str]
+    line: int
+    separator: str
+    line_end: str
+
+    def scan(self, path: Path, *, quoted: bool = True) -> pl.LazyFrame:
+        return pl.scan_csv(
+            path,
+            separator=self.separator,
+            eol_char=self.line_end,
+            skip_lines=self.line,
+            quote_char='"' if quoted else None,
+            infer_schema=False,
+            glob=False,
+        )
+
+
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    comment: str = "",
+    *,
+    others: bool = False,
+    plain_tabs: bool = False,
+) -> pl.DataFrame:
     """The named columns as stripped text, empty cells null, with `ROW` giving each row's number.
 
     Rows above the header, empty rows and repeats of the header are passed over. A text file may
-    open with any number of lines that start with `comment`.
+    open with any number of lines that start with `comment`. `others` keeps the remaining columns too.
+    `plain_tabs` is for formats in which tabs alone part the cells, and a quotation mark may be text.
     """
-    if not path.is_file():
-        raise InputError(f"{path}: no such file. Check the path.")
-    try:
-        if path.suffix.lower() == ".parquet":
-            table = pl.read_parquet(path, glob=False)
-            header, first_row = table.columns, 1
-            _best_header(path, [header], required)
-        elif path.suffix.lower() in _WORKBOOKS:
-            header, first_row, table = _read_workbook(path, required)
-        else:
-            header, first_row, table = _read_text(path, required, optional, comment)
-        cells = {
-            name: _as_text(table.to_series(position))
-            for name, position in _positions(path, header, [*required, *optional]).items()
-        }
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as CSV UTF-8.") from error
-    except (pl.exceptions.PolarsError, csv.Error, EOFError, OSError, zlib.error) as error:
-        raise InputError(
-            f"{path} cannot be read as a table ({str(error).splitlines()[0]}). "
-            "Check that it is whole, and saved as CSV UTF-8, Parquet or Excel."
-        ) from error
+    with reading(path):
+        header, first_row, rows = _open(path, [required], comment, plain_tabs)
+        named = set(map(column_key, ["", ROW, *required, *optional]))
+        rest = [cell.strip() for cell in header if others and column_key(cell) not in named]
+        places = positions(path, header, [*required, *optional, *rest])
+        table = rows.select(pl.nth(list(places.values()))).collect()
+        cells = {name: _as_text(column) for name, column in zip(places, table, strict=True)}
     is_header = pl.all_horizontal(
         pl.col(name).eq_missing(header[position].strip())
-        for name, position in _positions(path, header, required).items()
+        for name, position in positions(path, header, required).items()
     )
     is_empty = pl.all_horizontal(pl.col(list(cells)).is_null())
     return pl.DataFrame(cells).with_row_index(ROW, offset=first_row).filter(~is_empty & ~is_header)
@@ -69,9 +87,15 @@ def refuse_rows(path: Path, faulty: pl.DataFrame, column: str, fault: str) -> No
         raise InputError(f"{path}, row {faulty[ROW][0]}{others}: {column} {shown}. {fault}")
 
 
-def _read_text(
-    path: Path, required: Sequence[str], optional: Sequence[str], comment: str
-) -> tuple[list[str], int, pl.DataFrame]:
+def layout_of(path: Path, layouts: Sequence[Sequence[str]], comment: str = "") -> int:
+    """Which of several sets of columns a table has."""
+    with reading(path):
+        header = _open(path, layouts, comment, plain_tabs=False)[0]
+    return next(number for number, required in enumerate(layouts) if not _missing(header, required))
+
+
+def find_header(path: Path, layouts: Sequence[Sequence[str]], comment: str = "") -> Header:
+    """The header of a text table that has one of these sets of columns."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         numbered = enumerate(iter(lambda: file.readline(_LONGEST_HEADER), ""))
@@ -79,14 +103,46 @@ def _read_text(
         end = "\r" if file.newlines == "\r" else "\n"
     readings = [(number, separator) for number in lines for separator in _SEPARATORS]
     headers = [next(csv.reader([lines[n]], delimiter=s, skipinitialspace=True), []) for n, s in readings]
-    best = _best_header(path, headers, required)
-    number, separator = readings[best]
-    wanted = sorted(_positions(path, headers[best], [*required, *optional]).values())
-    table = pl.read_csv(path, separator=separator, eol_char=end, skip_lines=number, infer_schema=False, glob=False)
-    return [headers[best][i] for i in wanted], number + 2, table[:, wanted]
+    best = _best_header(path, headers, layouts)
+    return Header(headers[best], *readings[best], end)
 
 
-def _read_workbook(path: Path, required: Sequence[str]) -> tuple[list[str], int, pl.DataFrame]:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns whatever goes wrong in reading a table into a message."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Check the path.")
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as CSV UTF-8.") from error
+    except (pl.exceptions.PolarsError, csv.Error, EOFError, OSError, zlib.error) as error:
+        raise InputError(
+            f"{path} cannot be read as a table ({str(error).splitlines()[0]}). "
+            "Check that it is whole, and saved as CSV UTF-8."
+        ) from error
+
+
+def _open(
+    path: Path, layouts: Sequence[Sequence[str]], comment: str, plain_tabs: bool
+) -> tuple[list[str], int, pl.LazyFrame]:
+    """The header, the number of the row below it, and the rows."""
+    if path.suffix.lower() == ".parquet":
+        rows = pl.scan_parquet(path, glob=False)
+        _best_header(path, [names := rows.collect_schema().names()], layouts)
+        return names, 1, rows
+    if path.suffix.lower() in _WORKBOOKS:
+        return _read_workbook(path, layouts)
+    header = find_header(path, layouts, comment)
+    if not (plain_tabs and header.separator == "\t"):
+        return header.cells, header.line + 2, header.scan(path)
+    # A spreadsheet quotes whole cells all the same.
+    inner = pl.all().str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+    unquoted = pl.when(pl.all().str.contains(WHOLLY_QUOTED)).then(inner).otherwise(pl.all())
+    return header.cells, header.line + 2, header.scan(path, quoted=False).select(unquoted)
+
+
+def _read_workbook(path: Path, layouts: Sequence[Sequence[str]]) -> tuple[list[str], int, pl.LazyFrame]:
     import fastexcel
 
     try:
@@ -99,12 +155,12 @@ def _read_workbook(path: Path, required: Sequence[str]) -> tuple[list[str], int,
         raise InputError(f"{path} cannot be read as a workbook. Save it again, or as CSV UTF-8.") from error
     places = [(name, n) for name, sheet in sheets.items() for n in range(min(len(sheet), HEADER_SEARCH_ROWS))]
     headers = [[cell or "" for cell in sheets[name].row(n)] for name, n in places]
-    best = _best_header(path, headers, required)
-    fitting = {name for (name, _), h in zip(places, headers, strict=True) if not _missing(h, required)}
+    best = _best_header(path, headers, layouts)
+    fitting = {name for (name, _), h in zip(places, headers, strict=True) if not all(_missing(h, r) for r in layouts)}
     if len(fitting) > 1:
         raise InputError(f"{path} has the table on several sheets ({', '.join(sorted(fitting))}). Keep one.")
     name, number = places[best]
-    return headers[best], number + 2, sheets[name].slice(number + 1)
+    return headers[best], number + 2, sheets[name].slice(number + 1).lazy()
 
 
 def _missing(header: Iterable[str], required: Sequence[str]) -> list[str]:
@@ -112,10 +168,13 @@ def _missing(header: Iterable[str], required: Sequence[str]) -> list[str]:
     return [name for name in required if column_key(name) not in keys]
 
 
-def _best_header(path: Path, headers: Sequence[list[str]], required: Sequence[str]) -> int:
+def _best_header(path: Path, headers: Sequence[list[str]], layouts: Sequence[Sequence[str]]) -> int:
     if not any(any(header) for header in headers):
-        raise InputError(f"{path} is empty. It needs a header with {', '.join(required)}, then rows.")
-    best = min(range(len(headers)), key=lambda i: (len(_missing(headers[i], required)), -len(headers[i])))
+        raise InputError(f"{path} is empty. It needs a header with {', '.join(layouts[0])}, then rows.")
+    best, required = min(
+        product(range(len(headers)), layouts),
+        key=lambda e: (len(_missing(headers[e[0]], e[1])) / len(e[1]), -len(headers[e[0]])),
+    )
     if missing := _missing(headers[best], required):
         found = ", ".join(repr(name[:30]) for name in headers[best][:20])
         raise InputError(
@@ -125,7 +184,8 @@ def _best_header(path: Path, headers: Sequence[list[str]], required: Sequence[st
     return best
 
 
-def _positions(path: Path, header: Sequence[str], names: Collection[str]) -> dict[str, int]:
+def positions(path: Path, header: Sequence[str], names: Collection[str]) -> dict[str, int]:
+    """Where in the header each of these columns is, if it is there."""
     keys = [column_key(cell) for cell in header]
     for name in names:
         if keys.count(column_key(name)) > 1:

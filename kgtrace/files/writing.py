@@ -2,8 +2,11 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from kgtrace.errors import InputError
 
 
 def replace_file(path: Path, parts: Iterable[str]) -> None:
@@ -16,3 +19,23 @@ def replace_file(path: Path, parts: Iterable[str]) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def refuse_existing(path: Path) -> None:
+    """An empty folder holds nothing to lose, and so may be taken."""
+    if path.is_symlink() or (path.exists() and (not path.is_dir() or any(path.iterdir()))):
+        raise InputError(f"{path} exists already, and is left as it is. Give --out a new name, or remove it.")
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A place to make a new file or folder, which takes the name `path` only once it is whole."""
+    refuse_existing(path)
+    path = path.absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as beside:
+        yield Path(beside) / "draft"
+        refuse_existing(path)
+        if path.is_dir():
+            path.rmdir()
+        (Path(beside) / "draft").rename(path)

@@ -24,6 +24,7 @@ class Term:
     alt_ids: tuple[str, ...]
     xrefs: tuple[str, ...]
     parents: tuple[str, ...]
+    namespace: str | None = None
 
 
 def read_obo(path: Path) -> list[Term]:
@@ -57,4 +58,5 @@ def _terms(frames: Any) -> Iterator[Term]:
                 alt_ids=tuple(curie(str(c.alt_id)) for c in clauses["alt_id"]),
                 xrefs=tuple(curie(str(c.xref.id)) for c in clauses["xref"]),
                 parents=tuple(curie(str(c.term)) for c in clauses["is_a"]),
+                namespace=next((str(c.namespace) for c in clauses["namespace"]), None),
             )

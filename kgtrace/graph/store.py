@@ -1,4 +1,4 @@
-"""A graph as compressed sparse rows, memory-mapped from a folder."""
+"""A knowledge graph, the same whichever store holds its edges, and how one is opened."""
 
 import json
 from collections import defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -13,31 +14,45 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from kgtrace.errors import InputError
-from kgtrace.files.cache import cache_folder, cached, remembered_digest
-from kgtrace.graph.primekg import GRAPH_FORMAT, build_arrays
+from kgtrace.files.cache import cache_folder, cached, quick_digest, remembered_digest
+from kgtrace.files.hosts import require_allowed
+from kgtrace.files.progress import warn
+from kgtrace.graph.arrays import DAMAGE, ArrayStore, open_built, write_built
+from kgtrace.graph.bolt import host_of, is_address
+from kgtrace.graph.contents import GRAPH_FORMAT, NO_ATTRIBUTES, Numbers, Store
+from kgtrace.graph.curies import GROUP, curie
+from kgtrace.graph.neo4j_store import Neo4jStore
+from kgtrace.graph.primekg import read_primekg
 from kgtrace.graph.relations import Kind, kind_of
+from kgtrace.graph.search import ShortestPaths
 from kgtrace.schema import Edge, GraphPath, Node
 
-Numbers = NDArray[np.int64]
+__all__ = ["Graph", "Numbers", "graph_for_patients", "load_graph"]
 
 
 class Graph:
     """A knowledge graph. Make one with `kgtrace.load_graph`.
 
-    Inside the package a node is also known by its number, its row in `table`, and an edge by its
-    place in `ends` and `labels`. Every edge is stored from both of its ends.
+    Inside the package a node is also known by its number, its row in `table`. `edge_kinds` lists
+    each relation with its source and direction, and without attributes.
     """
 
-    def __init__(self, folder: Path, digest: str) -> None:
-        self.digest = digest
-        self.table = pl.read_parquet(folder / "nodes.parquet")
-        self.edge_kinds = [Edge(**label) for label in json.loads((folder / "graph.json").read_bytes())["labels"]]
-        self.offsets, self.ends, self.labels = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("offsets", "ends", "labels")
-        )
-        if not (len(self.offsets) - 1 == len(self.table) and self.offsets[-1] == len(self.ends) == len(self.labels)):
-            raise ValueError("the arrays differ in length")
+    def __init__(self, store: Store) -> None:
+        self.store, self.table, self.degrees = store, store.table, store.degrees
+        self.digest = store.description.digest
+        self.edge_kinds = store.description.edge_kinds()
+        self._kinds = [kind_of(edge.relation) for edge in self.edge_kinds]
         self._nodes: dict[int, Node] = {}
+
+    def close(self) -> None:
+        """Let go of the server, if the graph is on one."""
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __len__(self) -> int:
         return len(self.table)
@@ -47,18 +62,14 @@ class Graph:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {node_id: number for number, node_id in enumerate(self.table["id"])}
+        return {node_id: number for number, node_id in enumerate(self.table["id"].to_list())}
 
     @cached_property
     def _names(self) -> dict[str, list[int]]:
         names = defaultdict(list)
-        for number, name in enumerate(self.table["name"]):
-            names[name.lower()].append(number)
+        for number, name in enumerate(self.table["name"].to_list()):
+            names[_name_key(name)].append(number)
         return dict(names)
-
-    @cached_property
-    def degrees(self) -> Numbers:
-        return np.diff(self.offsets)
 
     def number(self, node: Node) -> int:
         return self._numbers[node.id]
@@ -68,48 +79,73 @@ class Graph:
             self._nodes[number] = Node(**self.table.row(int(number), named=True))
         return self._nodes[number]
 
+    def namesakes(self, name: str) -> list[Node]:
+        """The nodes of this name, whatever its letter case: PrimeKG has many conditions as disease and phenotype."""
+        return [self.at(number) for number in self._names.get(_name_key(name), ())]
+
     def node(self, id_or_name: str) -> Node:
-        """A node by its id or its unique name. Letter case counts only where it tells two names apart."""
-        if id_or_name in self:
-            return self.at(self._numbers[id_or_name])
+        """A node by its id or its unique name; failing those, by a synonym or cross reference that it alone has.
+
+        Letter case counts only where it tells two names apart.
+        """
         wanted = id_or_name.strip()
-        named = [self.at(number) for number in self._names.get(wanted.lower(), ())]
-        named = [node for node in named if node.name == wanted] or named
+        for node_id in (wanted, curie(wanted)):
+            if node_id in self:
+                return self.at(self._numbers[node_id])
+        named = self.namesakes(wanted)
+        named = [node for node in named if node.name == wanted] or named or self._also_known_as(wanted)
         if len(named) == 1:
             return named[0]
         if named:
-            choices = " or ".join(f"{node.id} ({node.type})" for node in named)
+            choices = " or ".join(f"{node.id} ({node.name}, {node.type})" for node in named[:10])
             raise InputError(f"Several nodes are named {wanted!r}. Give an id: {choices}.")
-        near = process.extract(wanted.lower(), list(self._names), scorer=fuzz.ratio, limit=3, score_cutoff=65)
-        offer = " or ".join(repr(self.at(self._names[name][0]).name) for name, _, _ in near)
-        cure = f"Did you mean {offer}?" if near else "Give a node's id or its name."
-        raise InputError(f"The graph has no node {wanted!r}. {cure}")
+        raise InputError(f"The graph has no node {wanted!r}. {self._offer(wanted)}")
 
-    def edges_from(self, numbers: Numbers) -> tuple[Numbers, Numbers]:
-        """Every edge that leaves these nodes: which of them it leaves (an index), and its place."""
-        counts = self.degrees[numbers]
-        which = np.repeat(np.arange(len(numbers)), counts)
-        starts = self.offsets[numbers] - (np.cumsum(counts) - counts)
-        return which, starts[which] + np.arange(len(which))
+    def _also_known_as(self, wanted: str) -> list[Node]:
+        is_synonym = pl.col("synonyms").list.eval(pl.element().str.to_lowercase()).list.contains(wanted.lower())
+        rows = self.table.with_row_index().filter(is_synonym | pl.col("xrefs").list.contains(curie(wanted)))
+        nodes = [self.at(number) for number in rows["index"]]
+        if len(nodes) == 1 and nodes[0].id.startswith(GROUP) and curie(wanted) in rows["xrefs"][0]:
+            raise InputError(
+                f"{wanted} is no node, but is in PrimeKG's group {nodes[0].name!r}, and some groups join "
+                f"unrelated diseases. If that is what you mean, give its name or {nodes[0].id}."
+            )
+        return nodes
+
+    def _offer(self, wanted: str) -> str:
+        """Names spelled nearly so; then names that hold these words, the best known first."""
+        key = _name_key(wanted)
+        near = [name for name, _, _ in process.extract(key, list(self._names), scorer=fuzz.ratio, score_cutoff=65)]
+        close = [name for name in near if fuzz.ratio(key, name) >= 85]
+        holding = [name for name in self._names if key and all(word in name for word in key.split())]
+        holding.sort(key=lambda name: -self.degrees[self._names[name][0]])
+        names = [self.at(self._names[name][0]).name for name in list(dict.fromkeys([*close, *holding, *near]))[:3]]
+        return f"Did you mean {' or '.join(map(repr, names))}?" if names else "Give a node's id or its name."
 
     def around(self, numbers: Numbers, labels: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
-        """The edges that leave these nodes, of the `edge_kinds` that `labels` marks: from which (an index), to whom."""
-        which, places = self.edges_from(numbers)
-        keep = labels[self.labels[places]]
-        return which[keep], self.ends[places[keep]].astype(np.int64)
+        """These nodes' neighbours by the `edge_kinds` that `labels` marks: whose (an index), and who. Each once."""
+        which, ends, kinds = self.store.edges_from(np.asarray(numbers, np.int64))
+        keep = np.asarray(labels, bool)[kinds]
+        which, ends = which[keep], ends[keep]
+        first = np.ones(len(ends), bool)
+        first[1:] = (ends[1:] != ends[:-1]) | (which[1:] != which[:-1])
+        return which[first], ends[first]
 
     def degrees_in(self, numbers: Numbers, kinds: Collection[Kind]) -> Numbers:
-        """How many edges of these kinds each node has."""
-        counted = np.array([kind_of(edge.relation) in kinds for edge in self.edge_kinds])
+        """How many neighbours each node has by relations of these kinds."""
+        counted = np.array([kind in kinds for kind in self._kinds])
         return np.bincount(self.around(numbers, counted)[0], minlength=len(numbers))
 
     def edges_between(self, start: Node, end: Node) -> list[Edge]:
         """The edges that join two nodes, as seen from `start`."""
         if start.id not in self or end.id not in self:
             return []
-        first, last = self.offsets[self.number(start) : self.number(start) + 2]
-        low, high = first + np.searchsorted(self.ends[first:last], [self.number(end), self.number(end) + 1])
-        return [self.edge_kinds[label] for label in self.labels[low:high]]
+        return [
+            self.edge_kinds[kind]
+            if attributes == NO_ATTRIBUTES
+            else self.edge_kinds[kind].model_copy(update={"attributes": json.loads(attributes)})
+            for kind, attributes in sorted(self.store.between(self.number(start), self.number(end)))
+        ]
 
     def shortest_paths(self, source: str, target: str, max_hops: int = 5) -> Iterator[GraphPath]:
         """Each shortest sequence of nodes between two ids or unique names, once, walking edges both ways.
@@ -118,53 +154,60 @@ class Graph:
         several edges, the path shows one, and a contraindication or absence only if there is no other.
         """
         start, end = self.node(source), self.node(target)
-        return self.descend(start, self.distances([end], max_hops))
+        blocks = self.search([start], [end], max_hops).blocks(self.number(start))
+        return (self.path(row) for block in blocks for row in block)
 
-    def distances(self, targets: Sequence[Node], max_hops: int) -> NDArray[np.int32]:
-        """Hops from every node to the nearest target, or -1. One search serves all sources."""
-        hops = np.full(len(self), -1, np.int32)
-        frontier = np.array([self.number(node) for node in targets], np.int64)
-        hops[frontier] = 0
-        for hop in range(1, max_hops + 1):
-            reached = np.zeros(len(self), bool)
-            reached[self.ends[self.edges_from(frontier)[1]]] = True
-            frontier = np.flatnonzero(reached & (hops < 0))
-            if not len(frontier):
-                break
-            hops[frontier] = hop
-        return hops
+    def search(self, sources: Sequence[Node], targets: Sequence[Node], max_hops: int) -> ShortestPaths:
+        """One search serves all the sources."""
+        starts, ends = (np.array([self.number(node) for node in nodes], np.int64) for nodes in (sources, targets))
+        return ShortestPaths(self.store, starts, ends, max_hops)
 
-    def descend(self, start: Node, hops: NDArray[np.int32]) -> Iterator[GraphPath]:
-        """The shortest paths from `start` down a result of `distances`."""
-        waiting: list[tuple[int, ...]] = [(self.number(start),)] if hops[self.number(start)] >= 0 else []
-        while waiting:
-            walked = waiting.pop()
-            here = walked[-1]
-            if hops[here] == 0:
-                yield self._path([self.at(number) for number in walked])
-                continue
-            around = self.ends[self.offsets[here] : self.offsets[here + 1]]
-            nearer = np.unique(around[hops[around] == hops[here] - 1])
-            waiting.extend((*walked, number) for number in nearer[::-1].tolist())
-
-    def _path(self, nodes: Sequence[Node]) -> GraphPath:
+    def path(self, numbers: Numbers) -> GraphPath:
+        nodes = tuple(map(self.at, numbers.tolist()))
         edges = (
             min(self.edges_between(start, end), key=lambda edge: kind_of(edge.relation) == "negative")
             for start, end in pairwise(nodes)
         )
-        return GraphPath(nodes=tuple(nodes), edges=tuple(edges))
+        return GraphPath(nodes=nodes, edges=tuple(edges))
+
+
+def _name_key(name: str) -> str:
+    return " ".join(name.lower().split()).removesuffix(" (disease)")
 
 
 def load_graph(path: str | Path) -> Graph:
-    """Open a kg.csv or kg.csv.gz. The first time, it is read into arrays in the cache folder."""
-    file = Path(path).expanduser()
-    if not file.is_file():
+    """Open a kg.csv[.gz], a built graph folder, or a bolt:// address.
+
+    A kg.csv is read into arrays in the cache folder the first time.
+    """
+    store: Store
+    if is_address(path):
+        store = Neo4jStore(str(path))
+    elif (place := Path(path).expanduser()).is_dir():
+        store = open_built(place)
+    elif place.is_file():
+        store = _cached_store(place)
+    else:
         raise InputError(f"{path}: no such graph file. Give PrimeKG's kg.csv; `kgtrace fetch primekg` downloads it.")
-    digest = remembered_digest(file)
+    if store.description.warning:
+        warn(store.description.warning)
+    return Graph(store)
+
+
+def graph_for_patients(graph: Graph | str | Path, allow_remote: Collection[str]) -> Graph:
+    """The nodes that kgtrace asks a server about tell of a patient's diseases."""
+    host = graph.store.host if isinstance(graph, Graph) else host_of(str(graph)) if is_address(graph) else None
+    if host:
+        require_allowed("Queries to the graph", host, allow_remote)
+    return graph if isinstance(graph, Graph) else load_graph(graph)
+
+
+def _cached_store(file: Path) -> ArrayStore:
+    digest = remembered_digest(file, quick_digest)
     return cached(
-        cache_folder("graphs") / f"{GRAPH_FORMAT}-{digest[:24]}",
-        lambda folder: build_arrays(file, folder),
-        lambda folder: Graph(folder, digest),
-        pl.exceptions.PolarsError,
+        cache_folder("graphs") / f"{GRAPH_FORMAT}-{digest}",
+        lambda folder: write_built(read_primekg(file), folder, digest),
+        ArrayStore,
+        *DAMAGE,
         notice=f"Reading {file.name} into the cache (once)." if file.stat().st_size > 5_000_000 else None,
     )

@@ -1,6 +1,5 @@
 """Which model a name means, where it runs, and whether patient data may go there."""
 
-import ipaddress
 import os
 import re
 from collections.abc import Collection
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from kgtrace.errors import InputError
+from kgtrace.files.hosts import require_allowed
 
 NO_MODEL = "none"
 _SERVERS = {
@@ -46,11 +46,7 @@ def locate(model: str, base_url: str | None = None, allow_remote: Collection[str
     if provider == "ollama" and name.endswith((":cloud", "-cloud")):
         hosts.append("ollama.com")  # The local daemon forwards these.
     for host in hosts:
-        if not _is_this_machine(host) and host not in {allowed.strip().lower() for allowed in allow_remote}:
-            raise InputError(
-                f"{model} would send patient data to {host}, which is not this machine. If your data "
-                f"agreement allows that (PhysioNet's forbids third-party services), pass --allow-remote {host}."
-            )
+        require_allowed(model, host, allow_remote)
     url = url.rstrip("/") if urlsplit(url).path.strip("/") else url.rstrip("/") + "/v1"
     return Address(provider, name, url, os.environ.get(f"{provider.upper()}_API_KEY"))
 
@@ -66,13 +62,6 @@ def _host(url: str) -> str:
     if not sound or not parts.hostname:
         raise InputError(f"{url!r} is no server address. Write it like http://127.0.0.1:8000/v1.")
     return parts.hostname
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def size_in_name(name: str) -> int | None:

@@ -1,6 +1,6 @@
 """The tool that lists what a node is joined to."""
 
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 
 import numpy as np
 from pydantic import Field
@@ -8,6 +8,7 @@ from pydantic import Field
 from kgtrace.errors import InputError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.sentences import say_path
+from kgtrace.graph.store import Graph
 from kgtrace.schema import Edge, Frozen, GraphPath, Node
 from kgtrace.tools.context import Arguments, Context, Limit, Tool, Words
 
@@ -28,26 +29,39 @@ class Neighborhood(Frozen):
     """`counts` has every relation of the node, including those that `neighbors` had no room for."""
 
     node: Node
+    namesakes: tuple[Node, ...] = ()
     counts: dict[str, int]
     neighbors: tuple[Neighbor, ...]
 
 
+def neighborhood(graph: Graph, node: Node, relation: str | None, limit: int) -> Neighborhood:
+    """The best-known neighbours first. The relations take turns, so that hundreds of genes cannot hide a parent."""
+    relations = np.array([edge.relation for edge in graph.edge_kinds])
+    known: list[str] = np.unique(relations).tolist()
+    if relation not in (None, *known):
+        raise InputError(f"The graph has no relation {relation!r}. It has: {', '.join(known)}.")
+    groups = {}
+    for name in known:
+        if len(ends := graph.around(np.array([graph.number(node)]), relations == name)[1]):
+            groups[name] = ends[np.argsort(-graph.degrees[ends], kind="stable")]
+    queues = (zip(repeat(name), ends[:limit].tolist()) for name, ends in groups.items() if relation in (None, name))
+    found = (
+        Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,))))
+        for name, number in filter(None, chain.from_iterable(zip_longest(*queues)))
+        for other in [graph.at(number)]
+        for edge in graph.edges_between(node, other)
+        if edge.relation == name
+    )
+    return Neighborhood(
+        node=node,
+        namesakes=[other for other in graph.namesakes(node.name) if other != node],
+        counts={name: len(ends) for name, ends in groups.items()},
+        neighbors=list(islice(found, limit)),
+    )
+
+
 async def neighbors(context: Context, chart: Chart | None, asked: NeighborsArguments) -> Neighborhood:
-    graph, node = context.graph, context.nodes(asked.node)[0]
-    known = sorted({edge.relation for edge in graph.edge_kinds})
-    if asked.relation not in (None, *known):
-        raise InputError(f"The graph has no relation {asked.relation!r}. It has: {', '.join(known)}.")
-    _, places = graph.edges_from(np.array([graph.number(node)]))
-    places = places[np.argsort(-graph.degrees[graph.ends[places]], kind="stable")]
-    relations = np.array([edge.relation for edge in graph.edge_kinds])[graph.labels[places]]
-    groups = {relation: places[relations == relation] for relation in known if relation in relations}
-    # The relations take turns, so that hundreds of genes cannot crowd out one parent.
-    turns = zip_longest(*(group[: asked.limit] for name, group in groups.items() if asked.relation in (None, name)))
-    found = []
-    for place in islice((place for place in chain.from_iterable(turns) if place is not None), asked.limit):
-        other, edge = graph.at(graph.ends[place]), graph.edge_kinds[graph.labels[place]]
-        found.append(Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,)))))
-    return Neighborhood(node=node, counts={name: len(group) for name, group in groups.items()}, neighbors=found)
+    return neighborhood(context.graph, context.nodes(asked.node)[0], asked.relation, asked.limit)
 
 
 NEIGHBORS = Tool("neighbors", "List what the graph joins a node to.", NeighborsArguments, neighbors)

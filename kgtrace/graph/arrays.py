@@ -1,0 +1,159 @@
+"""A built graph: compressed sparse rows in a folder, memory-mapped. Every edge is stored from both ends."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import xxhash
+
+from kgtrace.errors import InputError
+from kgtrace.files.cache import check_seal, seal
+from kgtrace.graph.contents import (
+    CLAIMS,
+    EDGES,
+    Contents,
+    Description,
+    Numbers,
+    Relation,
+    distinct,
+    read_description,
+    spans,
+)
+
+DESCRIPTION = "graph.json"
+DAMAGE = (OSError, ValueError, EOFError, pl.exceptions.PolarsError)
+_KEY_BITS = 63
+_ONE_WAY_AT_MOST = 0.001
+
+
+class ArrayStore:
+    """An edge's label is twice its claim's row, plus one where it is walked against its direction."""
+
+    host: str | None = None
+
+    def __init__(self, folder: Path) -> None:
+        self.description = read_description((folder / DESCRIPTION).read_bytes(), str(folder))
+        self.table = pl.read_parquet(folder / "nodes.parquet", glob=False)
+        self._claims = pl.read_parquet(folder / "claims.parquet", glob=False)
+        self._offsets, self._ends, self._labels = (
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("offsets", "ends", "labels")
+        )
+        self.degrees: Numbers = np.diff(self._offsets)
+
+    @cached_property
+    def _kinds(self) -> Numbers:
+        return np.add.outer(self.description.kinds_of(self._claims), np.arange(2)).ravel()
+
+    def edges_from(self, numbers: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        which, places = spans(self._offsets[numbers], self.degrees[numbers])
+        return which, self._ends[places].astype(np.int64), self._kinds[self._labels[places]]
+
+    def between(self, start: int, end: int) -> list[tuple[int, str]]:
+        first, last = self._offsets[start : start + 2]
+        low, high = first + np.searchsorted(self._ends[first:last], np.array([end, end + 1], np.int32))
+        labels = self._labels[low:high].tolist()
+        return [(int(self._kinds[label]), self._claims["attributes"][label // 2]) for label in labels]
+
+    def contents(self) -> Contents:
+        starts = np.repeat(np.arange(len(self.table), dtype=np.int32), self.degrees)
+        claims = self._labels // 2
+        once = np.where(self._claims["directed"].to_numpy()[claims], self._labels % 2 == 0, starts < self._ends)
+        edges = pl.DataFrame({"x": starts[once], "y": self._ends[once], "claim": claims[once]})
+        return Contents(self.table, edges.cast(EDGES), self._claims)
+
+    def close(self) -> None:
+        """The maps go with the object."""
+
+
+def open_built(folder: Path) -> ArrayStore:
+    if not (folder / DESCRIPTION).is_file():
+        inside = next((name for name in ("kg.csv", "kg.csv.gz") if (folder / name).is_file()), None)
+        cure = f"Give {folder / inside}." if inside else "`kgtrace graph merge` builds one from OBO and KGX files."
+        raise InputError(f"{folder} is no built graph: it has no {DESCRIPTION}. {cure}")
+    try:
+        # The version comes first: a newer format may be sealed in another way.
+        read_description((folder / DESCRIPTION).read_bytes(), str(folder))
+        check_seal(folder)
+        return ArrayStore(folder)
+    except DAMAGE as error:
+        raise InputError(
+            f"The graph in {folder} is damaged ({str(error).splitlines()[0]}). "
+            "Copy it again, or build it again with `kgtrace graph merge`."
+        ) from error
+
+
+def write_built(contents: Contents, folder: Path, digest: str | None = None) -> None:
+    """Repeated edges and edges from a node to itself are left out. The digest defaults to one of the content."""
+    size = len(contents.nodes)
+    x, y, claim, claims = _tidied(contents)
+    directed = claims["directed"].to_numpy()
+    starts, ends, labels, listed = _both_ways(x, y, 2 * claim, directed[claim], size, 2 * len(claims))
+    arrays = {
+        "offsets": np.searchsorted(starts, np.arange(size + 1, dtype=np.int32)).astype(np.int64),
+        "ends": ends,
+        "labels": labels.astype(np.min_scalar_type(2 * len(claims))),
+    }
+    counts = np.bincount(labels, minlength=2 * len(claims)).reshape(-1, 2).sum(axis=1) // 2
+    relations = claims.with_columns(edges=counts).group_by("relation", "source", "directed", maintain_order=True)
+    one_way = len(ends) - listed - int(counts[directed].sum())
+    warning = None
+    if contents.listed_both_ways and one_way > _ONE_WAY_AT_MOST * listed:
+        warning = (
+            f"{one_way:,} of the graph's {len(ends) // 2:,} edges are listed one way only, where PrimeKG lists "
+            "both. Unless you chose its rows, the file is cut short: `kgtrace fetch primekg` downloads it whole."
+        )
+    if digest is None:
+        text = contents.nodes.write_ndjson() + claims.write_ndjson()
+        digest = xxhash.xxh3_128_hexdigest(text.encode() + b"".join(array.tobytes() for array in arrays.values()))
+    description = Description(
+        digest=digest,
+        nodes=size,
+        relations=[Relation(**row) for row in relations.agg(pl.sum("edges")).iter_rows(named=True)],
+        warning=warning,
+    )
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    contents.nodes.write_parquet(folder / "nodes.parquet")
+    claims.write_parquet(folder / "claims.parquet")
+    (folder / DESCRIPTION).write_text(description.model_dump_json(indent=1), "utf-8")
+    seal(folder)
+
+
+def _tidied(contents: Contents) -> tuple[Numbers, Numbers, Numbers, pl.DataFrame]:
+    """The edges without loops, and the claims that they use, sorted and each once."""
+    x, y, claim = (column.to_numpy() for column in contents.edges.filter(pl.col("x") != pl.col("y")))
+    used = np.bincount(claim, minlength=len(contents.claims)) > 0
+    claims = contents.claims.filter(used).unique().sort(CLAIMS.names())
+    rows = contents.claims.join(claims.with_row_index(), on=CLAIMS.names(), how="left", maintain_order="left")
+    return x, y, rows["index"].fill_null(0).cast(pl.Int32).to_numpy()[claim], claims
+
+
+def _both_ways(
+    x: Numbers, y: Numbers, label: Numbers, directed: Numbers, nodes: int, labels: int
+) -> tuple[Numbers, Numbers, Numbers, int]:
+    """Each edge from both ends, once, sorted; and how many distinct rows were given."""
+    node_bits, label_bits = nodes.bit_length(), labels.bit_length()
+    if 2 * node_bits + label_bits > _KEY_BITS:
+        given = pl.DataFrame({"x": x, "y": y, "label": label}).unique()
+        both = pl.concat([given, pl.DataFrame({"x": y, "y": x, "label": label + directed})]).unique().sort(pl.all())
+        return both["x"].to_numpy(), both["y"].to_numpy(), both["label"].to_numpy(), len(given)
+
+    # Where an edge fits in one integer, sorting is many times faster.
+    def packed(start: Numbers, end: Numbers, last: Numbers) -> Numbers:
+        keys = start.astype(np.int64)
+        keys <<= node_bits
+        keys |= end
+        keys <<= label_bits
+        keys |= last
+        return distinct(keys)
+
+    keys, back = packed(x, y, label), packed(y, x, label + directed)
+    listed = len(keys)
+    if not np.array_equal(keys, back):
+        keys = distinct(np.concatenate([keys, back]))
+    parts = []
+    for bits in (label_bits, node_bits, node_bits):
+        parts.append(keys.astype(np.int32) & ((1 << bits) - 1))
+        keys >>= bits
+    return parts[2], parts[1], parts[0], listed

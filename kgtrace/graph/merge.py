@@ -1,0 +1,138 @@
+"""Builds one graph from several inputs. Each edge keeps its source and attributes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from kgtrace.errors import InputError
+from kgtrace.files.writing import drafting, refuse_existing
+from kgtrace.graph.arrays import open_built, write_built
+from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
+from kgtrace.graph.contents import EDGES, NODES, Contents
+from kgtrace.graph.curies import GROUP, curie, members
+from kgtrace.graph.fusion import Entry, fuse
+from kgtrace.graph.sources import Source, read_sources
+from kgtrace.graph.sssom import read_sssom
+from kgtrace.schema import Frozen
+
+# Targets and code mappings know a condition by these ids, so a fused node keeps one of them.
+_KEPT_IDS = (f"{GROUP}:", "MONDO:", "HP:")
+
+
+class MergedInput(Frozen):
+    """`shared_nodes` are those that an earlier input has too."""
+
+    name: str
+    kind: str
+    nodes: int
+    shared_nodes: int
+    edges: int
+
+
+class MergeSummary(Frozen):
+    """`fused` counts the ids that became another node by cross reference; `kept_apart` are the pairs that did not."""
+
+    inputs: tuple[MergedInput, ...]
+    nodes: int
+    edges: int
+    fused: int
+    kept_apart: tuple[tuple[str, str], ...]
+    repeats_and_loops: int
+
+
+def merge_graphs(places: Sequence[str], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:
+    """Write a built graph into the new folder `out`. `xrefs` are SSSOM files, whose exact matches count."""
+    refuse_existing(out)
+    sources = list(read_sources(places))
+    keys = [[curie(node_id) for node_id in source.contents.nodes["id"]] for source in sources]
+    entries = _entries(sources, keys)
+    for mapping in (mapping for file in xrefs for mapping in read_sssom(file) if mapping.match == "exact"):
+        for key, other in ((mapping.subject, mapping.object), (mapping.object, mapping.subject)):
+            if key in entries and entries[key].names:
+                entries[key].xrefs.append(other)
+    groups, kept_apart = fuse(entries)
+    nameless = {key for group in groups if not any(entries[key].names for key in group) for key in group}
+    _refuse_nameless(nameless, sources, keys)
+    nodes = sorted(((_node([entries[key] for key in group]), group) for group in groups), key=lambda e: e[0][0])
+    numbers = {key: number for number, (_, group) in enumerate(nodes) for key in group}
+    places_of = [np.array([numbers[key] for key in own], np.int32) for own in keys]
+    contents = _joined(pl.DataFrame([node for node, _ in nodes], NODES, orient="row"), sources, places_of)
+    if contents.edges.filter(pl.col("x") != pl.col("y")).is_empty():
+        raise InputError("The inputs have no edges. KGX comes as two files: give the edges as well as the nodes.")
+    with drafting(out) as folder:
+        folder.mkdir()
+        write_built(contents, folder)
+        built = open_built(folder).description
+    return MergeSummary(
+        inputs=_shares(sources, places_of),
+        nodes=built.nodes,
+        edges=built.edges,
+        fused=len(entries) - len(groups),
+        kept_apart=[(entries[a].id, entries[b].id) for a, b in kept_apart],
+        repeats_and_loops=len(contents.edges) - built.edges,
+    )
+
+
+def _entries(sources: Sequence[Source], keys: Sequence[list[str]]) -> dict[str, Entry]:
+    """By id. The first input that gives a name or a type decides it; later names become synonyms."""
+    entries: dict[str, Entry] = {}
+    for place, (source, own) in enumerate(zip(sources, keys, strict=True)):
+        for key, (spelled, name, kind, synonyms, xrefs) in zip(own, source.contents.nodes.iter_rows(), strict=True):
+            entry = entries.setdefault(key, Entry(key if key.partition(":")[0] in PREFIX_TYPES else spelled))
+            # To mention a node in an edge says nothing of what else it is, or is not.
+            if name and not entry.names:
+                entry.inputs.clear()
+            if name or not entry.names:
+                entry.inputs.add(place)
+            entry.names += [name, *synonyms] if name else synonyms * bool(entry.names)
+            entry.xrefs += [*xrefs, *members(key)]
+            entry.type = kind if entry.type == UNTYPED else entry.type
+    for key, entry in entries.items():
+        if entry.type == UNTYPED:
+            entry.type = PREFIX_TYPES.get(key.partition(":")[0], UNTYPED)
+    return entries
+
+
+def _refuse_nameless(nameless: set[str], sources: Sequence[Source], keys: Sequence[list[str]]) -> None:
+    for source, own in zip(sources, keys, strict=True):
+        for place, key in enumerate(own):
+            if key in nameless:
+                holders = pl.concat(s.contents.nodes.filter(pl.col("xrefs").list.contains(key)) for s in sources)
+                near = " and ".join(f"{node_id} ({name})" for node_id, name, *_ in holders.head(3).iter_rows())
+                hint = f" It is a cross reference of {near}, which does not settle that they are the same." * bool(near)
+                others = f" (or {len(nameless) - 1:,} more ids)" if len(nameless) > 1 else ""
+                raise InputError(
+                    f"{source.name}, row {source.rows[place]}: no input names the node "
+                    f"{source.contents.nodes['id'][place]!r}{others}.{hint} "
+                    "Use the id of a node, or list it with its id, category and name in a KGX nodes file."
+                )
+
+
+def _node(entries: list[Entry]) -> tuple[str, str, str, list[str], list[str]]:
+    entries = sorted(entries, key=lambda entry: (not entry.names, not entry.id.startswith(_KEPT_IDS)))
+    name, *synonyms = dict.fromkeys(name for entry in entries for name in entry.names)
+    kind = next((entry.type for entry in entries if entry.type != UNTYPED), UNTYPED)
+    _, *xrefs = dict.fromkeys([*(curie(entry.id) for entry in entries), *(x for e in entries for x in e.xrefs)])
+    return entries[0].id, name, kind, synonyms, xrefs
+
+
+def _joined(nodes: pl.DataFrame, sources: Sequence[Source], places_of: Sequence[np.ndarray]) -> Contents:
+    edges, first = [], 0
+    for source, places in zip(sources, places_of, strict=True):
+        x, y, claim = (column.to_numpy() for column in source.contents.edges)
+        edges.append(pl.DataFrame([places[x], places[y], claim + first], EDGES, orient="col"))
+        first += len(source.contents.claims)
+    return Contents(nodes, pl.concat(edges), pl.concat(source.contents.claims for source in sources))
+
+
+def _shares(sources: Sequence[Source], places_of: Sequence[np.ndarray]) -> list[MergedInput]:
+    shares, seen = [], set[int]()
+    for source, places in zip(sources, places_of, strict=True):
+        own, edges = set(places.tolist()), len(source.contents.edges)
+        shares.append(
+            MergedInput(name=source.name, kind=source.kind, nodes=len(own), shared_nodes=len(own & seen), edges=edges)
+        )
+        seen |= own
+    return shares

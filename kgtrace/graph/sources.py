@@ -1,0 +1,96 @@
+"""Recognises each input of a merge, and reads it into one shape."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from kgtrace.errors import InputError
+from kgtrace.files.tables import ROW, layout_of
+from kgtrace.graph import kgx, primekg
+from kgtrace.graph.arrays import DESCRIPTION
+from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
+from kgtrace.graph.bolt import is_address
+from kgtrace.graph.contents import CLAIMS, EDGES, NO_ATTRIBUTES, NODES, Contents
+from kgtrace.graph.obo import read_obo
+from kgtrace.graph.store import load_graph
+
+_NAMESPACE_TYPES = ("biological_process", "molecular_function", "cellular_component")
+_CURE = "An input is a kg.csv, a built graph folder, an .obo file, or KGX tables of nodes and edges."
+
+
+@dataclass(frozen=True)
+class Source:
+    """A node with a null name is only mentioned; `rows` says where, by its place in the contents' nodes."""
+
+    name: str
+    kind: str
+    contents: Contents
+    rows: list[int] = field(default_factory=list)
+
+
+def read_sources(places: Sequence[str]) -> Iterator[Source]:
+    for place in places:
+        path = Path(place).expanduser()
+        if is_address(place) or (path / DESCRIPTION).exists() or (path / "offsets.npy").exists():
+            yield _graph(place)
+        elif path.is_dir():
+            files = [file for part in ("nodes", "edges") for file in sorted(path.glob(f"*{part}.*sv*"))]
+            if not files:
+                raise InputError(f"{path} holds no built graph, and no nodes.tsv or edges.tsv. {_CURE}")
+            yield from read_sources(list(map(str, files)))
+        elif path.name.lower().endswith((".obo", ".obo.gz")):
+            yield Source(place, "OBO", _ontology(path))
+        else:
+            try:
+                layout = layout_of(path, [kgx.EDGE_COLUMNS, primekg.COLUMNS, kgx.NODE_COLUMNS], comment="#")
+            except InputError as error:
+                raise InputError(f"{error} {_CURE}") from error
+            yield (_kgx_edges, _graph, _kgx_nodes)[layout](place)
+
+
+def _graph(place: str) -> Source:
+    with load_graph(place) as graph:
+        return Source(place, "graph", graph.store.contents())
+
+
+def _ontology(path: Path) -> Contents:
+    terms = read_obo(path)
+    numbers = {term.id: number for number, term in enumerate(terms)}
+    nodes = [
+        (
+            term.id,
+            term.name,
+            term.namespace
+            if term.namespace in _NAMESPACE_TYPES
+            else PREFIX_TYPES.get(term.id.partition(":")[0], UNTYPED),
+            list(term.synonyms),
+            [*term.alt_ids, *term.xrefs],
+        )
+        for term in terms
+    ]
+    # A parent that the file does not define is a term of another ontology, or an obsolete one.
+    edges = [(numbers[term.id], numbers[parent], 0) for term in terms for parent in term.parents if parent in numbers]
+    return Contents(
+        pl.DataFrame(nodes, NODES, orient="row"),
+        pl.DataFrame(edges, EDGES, orient="row"),
+        pl.DataFrame([("is_a", path.name.removesuffix(".gz"), True, NO_ATTRIBUTES)], CLAIMS, orient="row"),
+    )
+
+
+def _kgx_nodes(place: str) -> Source:
+    nodes = kgx.read_nodes(Path(place).expanduser())
+    contents = Contents(nodes.drop(ROW), EDGES.to_frame(), CLAIMS.to_frame())
+    return Source(place, "KGX nodes", contents, nodes[ROW].to_list())
+
+
+def _kgx_edges(place: str) -> Source:
+    edges = kgx.read_edges(Path(place).expanduser())
+    ends = pl.concat(edges.select(ROW, id=end) for end in ("subject", "object"))
+    ends = ends.sort(ROW, maintain_order=True).unique("id", keep="first", maintain_order=True)
+    nodes = ends.select("id", name=None, type=pl.lit(UNTYPED), synonyms=[], xrefs=[]).cast(NODES)
+    numbers = pl.int_range(len(ends), dtype=pl.Int32, eager=True)
+    x, y = (edges[end].replace_strict(ends["id"], numbers, return_dtype=pl.Int32) for end in ("subject", "object"))
+    rows = edges.with_columns(x=x, y=y)
+    return Source(place, "KGX edges", Contents.from_rows(nodes, rows), ends[ROW].to_list())
