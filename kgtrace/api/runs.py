@@ -24,6 +24,7 @@ from kgtrace.tracing.runner import run_job
 from kgtrace.tracing.summary import RunSummary
 
 T = TypeVar("T")
+Files = str | Path | Sequence[str | Path]
 
 
 class TraceOptions(TypedDict, total=False):
@@ -41,6 +42,9 @@ class TraceOptions(TypedDict, total=False):
     split_seed: int
     limit: int | None
     evidence: str | Path | None
+    xrefs: Files
+    synonyms: Files
+    links: str | Path | None
     base_url: str | None
     allow_remote: str | Sequence[str]
     concurrency: int
@@ -93,11 +97,17 @@ def hosts(allow_remote: str | Sequence[str]) -> list[str]:
     ]
 
 
+def files(given: Files) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
+
+
 def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, options: TraceOptions) -> Job:
     given: dict[str, Any] = {
         **options,
         "model": model,
         "allow_remote": hosts(options.get("allow_remote", ())),
+        "xrefs": files(options.get("xrefs", ())),
+        "synonyms": files(options.get("synonyms", ())),
     }
     named, system, date_order = (given.pop(name, None) for name in ("targets", "system", "date_order"))
     try:

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, Self
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pydantic import ValidationError
 
-from kgtrace.api.runs import hosts, wait_for
+from kgtrace.api.links import checked_query, cohort_queries
+from kgtrace.api.runs import Files, files, hosts, wait_for
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import load_targets
 from kgtrace.errors import InputError, KgtraceError, first_fault
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import PATHS_A_TARGET
+from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.linker import Query
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.verifier import Verifier
@@ -46,9 +48,14 @@ class Toolbox:
         base_url: str | None = None,
         allow_remote: str | Sequence[str] = (),
         embedder: str = DEFAULT_EMBEDDER,
+        xrefs: Files = (),
+        synonyms: Files = (),
+        links: str | Path | None = None,
     ) -> None:
         address = locate(model, base_url, hosts(allow_remote))
-        self._context = Context(graph_for_patients(graph, hosts(allow_remote)), protocol, embedder)
+        loaded = graph_for_patients(graph, hosts(allow_remote))
+        knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
+        self._context = Context(loaded, protocol, embedder, knowledge)
         self._verifier = Verifier(self._context.lexicon)
         self._chart: Chart | None = None
         self._portal: BlockingPortal | None = None
@@ -76,9 +83,15 @@ class Toolbox:
         bound._chart = self._chart_of(cohort.record(cohort.position(patient_id, visit_id), history=self._history))
         return bound
 
-    def link(self, text: str, system: System | None = None) -> Link:
-        """The node for a phrase, or with `system` for a code."""
-        return self._call(LINK, text=text, system=system)
+    def link(self, text: str, system: System | None = None, *, context: str = "") -> Link:
+        """The node for a phrase, or with `system` for a code. `context` is text that defines its abbreviations."""
+        return self._link([checked_query(text, system, context)])[0]
+
+    def link_all(self, codes: Cohort | Sequence[str], system: System | None = None) -> list[Link]:
+        """Links for many codes or phrases, in order; or for each code of a cohort, the commonest first."""
+        if isinstance(codes, Cohort):
+            return self._link(cohort_queries(codes)[0])
+        return self._link([checked_query(text, system) for text in ([codes] if isinstance(codes, str) else codes)])
 
     def neighbors(self, node: str, relation: str | None = None, limit: int = 12) -> Neighborhood:
         return self._call(NEIGHBORS, node=node, relation=relation, limit=limit)
@@ -135,11 +148,14 @@ class Toolbox:
     def _history(self) -> bool:
         return self._context.protocol == "patient"
 
+    def _link(self, queries: Sequence[Query]) -> list[Link]:
+        links: list[Link] = self._wait(partial(self._context.linker.link, queries, self._context.model))
+        return links
+
     def _chart_of(self, record: Record) -> Chart:
         queries = [Query(diagnosis.title, diagnosis.system, diagnosis.code) for diagnosis in record.diagnoses]
-        links = self._wait(partial(self._context.linker.link, queries, self._context.model))
         codes = ((diagnosis.system, diagnosis.code) for diagnosis in record.diagnoses)
-        return Chart(record, dict(zip(codes, links, strict=True)), self._context.lexicon)
+        return Chart(record, dict(zip(codes, self._link(queries), strict=True)), self._context.lexicon)
 
     def _call(self, tool: Tool[A, R], **arguments: object) -> R:
         try:

@@ -1,4 +1,4 @@
-"""The commands that look at inputs: fetch, cohort and link."""
+"""The commands that look at inputs: fetch and cohort."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,18 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kgtrace.cli.options import (
-    AllowRemote,
-    BaseUrl,
     DateOrderOption,
-    Embedder,
-    GraphOption,
     Json,
-    ModelOption,
     Patients,
-    ProtocolOption,
     SystemOption,
     Targets,
-    given,
     print_json,
     print_result,
 )
@@ -53,27 +46,3 @@ def cohort(
         print_json(summary.model_dump())
     else:
         print_result(render_cohort(summary))
-
-
-def link(
-    codes: Annotated[list[str], Argument(metavar="CODE...", help="Codes; or, without --system, phrases.")],
-    graph: GraphOption,
-    system: SystemOption = None,
-    model: ModelOption = "none",
-    protocol: ProtocolOption = "patient",
-    embedder: Embedder = None,
-    base_url: BaseUrl = None,
-    allow_remote: AllowRemote = None,
-    json: Json = False,
-) -> None:
-    """Find the graph's nodes for codes or phrases."""
-    from kgtrace.api.toolbox import Toolbox
-    from kgtrace.cli.tables import render_links
-
-    options = given(protocol=protocol, embedder=embedder, base_url=base_url, allow_remote=allow_remote)
-    with Toolbox(graph, model, **options) as toolbox:
-        links = [toolbox.link(code, system) for code in codes]
-    if json:
-        print_json([found.model_dump() for found in links])
-    else:
-        print_result(render_links(links))

@@ -33,6 +33,11 @@ AllowRemote = Annotated[
     list[str] | None, Option(metavar="HOST", help="Another machine to which patient data may be sent.")
 ]
 Embedder = Annotated[str | None, Option(metavar="ID", help="A sentence-transformers model. [default: MiniLM]")]
+Xrefs = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="Cross references from codes, in SSSOM. A file or a folder.")
+]
+Synonyms = Annotated[list[Path] | None, Option(metavar="FILE", help="An OBO ontology whose synonyms help to link.")]
+Links = Annotated[Path | None, Option(metavar="FILE", help="Corrected links, as from `kgtrace link --export`.")]
 Json = Annotated[bool, Option("--json", help="Write JSON, and nothing else, to standard output.")]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from kgtrace.cohort.codes import titles
+from kgtrace.cohort.codes import SHAPES, titles
 from kgtrace.cohort.cohort import Source
 from kgtrace.errors import InputError
 from kgtrace.files.tables import ROW, read_table, refuse_rows
@@ -17,12 +17,6 @@ _SYSTEMS = {
     **dict.fromkeys(("10", "icd10", "icd10cm"), "icd10"),
     **dict.fromkeys(("icd10who", "whoicd10"), "icd10who"),
     **dict.fromkeys(("snomed", "snomedct"), "snomed"),
-}
-_SHAPES: dict[System, str] = {
-    "icd9": r"^(\d{3}\.?\d{0,2}|V\d\d\.?\d{0,2}|E\d{3}\.?\d?)$",
-    "icd10": r"^[A-Z]\d[0-9A-Z]\.?[0-9A-Z]{0,4}$",
-    "icd10who": r"^[A-Z]\d\d\.?[0-9X]{0,2}$",
-    "snomed": r"^\d{6,18}$",
 }
 _SEXES = {"f": "female", "female": "female", "woman": "female", "m": "male", "male": "male", "man": "male"}
 # What exports write for "no value": ?, NA, and the negative numbers of survey files.
@@ -105,7 +99,7 @@ def _with_systems(path: Path, table: pl.DataFrame, given: System | None) -> pl.D
     unnamed = table.filter(pl.col("named").is_null())
     rest = given or (_infer_system(path, unnamed) if unnamed.height else None)
     table = table.with_columns(system=pl.col("named").fill_null(pl.lit(rest, pl.String)))
-    for system, shape in _SHAPES.items():
+    for system, shape in SHAPES.items():
         misfits = table.filter(pl.col("system") == system, ~pl.col("code").str.contains(shape))
         refuse_rows(path, misfits, "code", f"That is no {system} code. Correct it, or its system.")
     return table.with_columns(pl.col("code").str.replace(".", "", literal=True))
@@ -113,7 +107,7 @@ def _with_systems(path: Path, table: pl.DataFrame, given: System | None) -> pl.D
 
 def _infer_system(path: Path, table: pl.DataFrame) -> System:
     systems: tuple[System, ...] = ("icd9", "icd10", "snomed")
-    fits = {system: table["code"].str.contains(_SHAPES[system]) for system in systems}
+    fits = {system: table["code"].str.contains(SHAPES[system]) for system in systems}
     fitting = [system for system in systems if fits[system].all()]
     if len(fitting) > 1:
         codes = set(table["code"].str.replace(".", "", literal=True))

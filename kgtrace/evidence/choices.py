@@ -29,12 +29,13 @@ class Choice(Frozen):
 
 
 class Choices(Frozen):
-    """The content of `evidence.json`."""
+    """The content of `evidence.json`. `knowledge` is a hash of the cross references and synonyms given."""
 
     format: int = CHOICES_FORMAT
     graph: str
     protocol: Protocol
     embedder: str
+    knowledge: str = ""
     targets: dict[str, Choice] = {}
     links: tuple[Link, ...] = ()
 

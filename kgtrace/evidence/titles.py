@@ -5,43 +5,44 @@ from functools import lru_cache
 
 from kgtrace.schema import Status, System
 
+# A code of any other status names no illness, and has no node.
+ILLNESS_STATUSES: tuple[Status, ...] = ("current", "history", "family-history")
+
 _STATUS_BY_TITLE: dict[str, Status] = {
     r"^family history|^fh\b": "family-history",
-    r"^(personal )?history of|^old |^late effects? of|^sequelae? of|, sequela$|, in (full )?remission$": "history",
-    r"^long[- ]term \(current\)": "treatment",
+    r"^(personal )?history( of|,)|^old |^late effects? of|^sequelae? of|, sequela$|, in (full )?remission$": "history",
+    r"^long[- ]term \(current\)|^dependence on": "treatment",
+    r"^adverse effect of|^underdosing of": "external-cause",
+    r"^coma scale|^glasgow coma scale|^nihss score|^(presence|acquired absence) of|\bscreening (for|exam)": "status",
 }
 _STATUS_BY_CODE: dict[str, dict[str, Status]] = {
-    "icd9": {"V1[6-9]": "family-history", "V1[0-3]": "history", "V5[6-8]": "treatment", "V": "status",
+    "icd9": {"V1[6-9]": "family-history", "V1[0-3]": "history", "V451|V5[6-8]": "treatment", "V": "status",
              "E": "external-cause"},
     "icd10": {"Z8[0-4]": "family-history", "Z8[5-7]": "history", "Z49|Z51|Z79": "treatment", "Z": "status",
               "[V-Y]": "external-cause"},
 }  # fmt: skip
-_PAST = re.compile(r"(?i)^((family|personal) )?history of |^old |^late effects? of |^sequelae? of ")
+_PAST = re.compile(r"(?i)^((family|personal) )?history( of|,) |^old |^late effects? of |^sequelae? of ")
 _BOILERPLATE = re.compile(
     r"""(?ix)
     \[[^]]*] | \([^)]*\)
-    | \b(with\ or\ )?without\b [^,]* (,[^,]*\b(or|and)\b[^,]*$)?
+    | \b((with\ or\ )?without|with\ no)\b [^,]* (,[^,]*\b(or|and)\b[^,]*$)?
     | \b(not\ (elsewhere|otherwise|stated|specified|having|intractable|resulting)|except|excluding|other\ than)\b [^,]*
     | \b(site|type|part|cause|organism)\ (not\ specified|unspecified)
     | \b(of|in|at|due\ to|with)?\ ?(other\ (and|or)\ )?(unspecified|unknown|multiple)
         \ (sites?|types?|parts?|cause|organism|etiology|origin|side|degree|severity|nature|behaviou?r|location)\b
     | \b(in\ (other\ )?(diseases|conditions)\ )?classified\ elsewhere
     | \b(initial|subsequent)\ (encounter|episode\ of\ care)[^,]* | \bepisode\ of\ care\b[^,]*
-    | \b(or|and)\ unspecified\b
+    | \b(or|and)\ unspecified\b | \bstage\ \w+\ through\ stage\ \w+
     | \b(other\ specified|other\ forms\ of|other\ and|other|unspecified|nos|nec|uncomplicated|sequela)\b
     """
 )
-_CLAUSE = re.compile(r"(?i),|;|\s(?:with|due to|in|following|complicating|caused by|associated with|during|as)\s")
 
 
 def status_of(system: System | None, code: str | None, title: str | None) -> Status:
-    for pattern, status in _STATUS_BY_TITLE.items():
-        if title and re.search(pattern, title, re.IGNORECASE):
-            return status
-    for pattern, status in _STATUS_BY_CODE.get((system or "").removesuffix("who"), {}).items():
-        if code and re.match(pattern, code):
-            return status
-    return "current"
+    ranges = _STATUS_BY_CODE.get((system or "").removesuffix("who"), {})
+    by_code: Status = next((status for pattern, status in ranges.items() if re.match(pattern, code or "")), "current")
+    said = (status for pattern, status in _STATUS_BY_TITLE.items() if re.search(pattern, title or "", re.IGNORECASE))
+    return by_code if by_code == "external-cause" else next(said, by_code)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -56,14 +57,9 @@ def tidy(title: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def affirmed(title: str) -> str:
     """The title without what it denies, its other words all kept."""
-    return re.sub(r"(?i)\b(without|except|excluding|not having)\b[^,]*", " ", title)
+    return re.sub(r"(?i)\b(without|with no|except|excluding|not having)\b[^,]*", " ", title)
 
 
 def illness(title: str) -> str:
     """The illness that a title names, whoever had it and whenever."""
     return tidy(_PAST.sub("", title))
-
-
-def clauses(text: str) -> list[str]:
-    """The main clause, then those that add a cause, a complication or a detail."""
-    return [part.strip() for part in _CLAUSE.split(text) if part.strip()]

@@ -38,12 +38,13 @@ _PHRASES = [
     (re.compile(pattern), plain)
     for pattern, plain in {
         r"'s\b": "",
+        r"\b(gastro|pre|post|sub|intra|extra|hypo|hyper|anti|peri|retro|tubulo)-": r"\1",
         r"(?<=\w)(ae|oe)(?=\w\w)|\boe": "e",
         r"\bnon[- ]": "non",
         r"\bmalignant (neoplasm|tumou?r)s?\b": "cancer",
         r"\btype (ii|two)\b": "type 2",
         r"\btype (i|one)\b": "type 1",
-        r"\bgastro-": "gastro",
+        r"\bcervix uteri\b|\buterine cervix\b|\bcervix\b": "cervical",
         r"\bdiabetes mellitus\b": "diabetes",
         r"\bend[- ]stage (renal|kidney) (disease|failure)|\besrd\b": "endstage kidney failure",
         r"\bckd\b": "chronic kidney disease",

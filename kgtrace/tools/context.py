@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.linking.knowledge import Knowledge
 from kgtrace.evidence.linking.linker import Linker
-from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER, NameVectors
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER, Embedder
 from kgtrace.evidence.paths import Reach
 from kgtrace.evidence.words import stems
 from kgtrace.graph.store import Graph
@@ -25,10 +26,17 @@ class Arguments(BaseModel):
 
 
 class Context:
-    def __init__(self, graph: Graph, protocol: Protocol = "patient", embedder: str = DEFAULT_EMBEDDER) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        protocol: Protocol = "patient",
+        embedder: str = DEFAULT_EMBEDDER,
+        knowledge: Knowledge | None = None,
+    ) -> None:
         self.graph, self.protocol, self.embedder = graph, protocol, embedder
         self.lexicon = Lexicon(graph)
-        self.linker = Linker(self.lexicon, NameVectors(self.lexicon, embedder), protocol)
+        self.knowledge = knowledge or Knowledge()
+        self.linker = Linker(self.lexicon, Embedder(embedder), protocol, self.knowledge)
         self.model: Model | None = None
         self._reaches: dict[tuple[Node, ...], Reach] = {}
 

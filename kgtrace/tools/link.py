@@ -2,9 +2,8 @@
 
 from pydantic import Field
 
-from kgtrace.cohort.codes import clean_code, title_of
 from kgtrace.evidence.chart import Chart
-from kgtrace.evidence.linking.linker import Query
+from kgtrace.evidence.linking.linker import typed
 from kgtrace.schema import Link, System
 from kgtrace.tools.context import Arguments, Context, Tool, Words
 
@@ -15,11 +14,7 @@ class LinkArguments(Arguments):
 
 
 async def link(context: Context, chart: Chart | None, asked: LinkArguments) -> Link:
-    query = Query(asked.text)
-    if asked.system:
-        code = clean_code(asked.text)
-        query = Query(title_of(asked.system, code), asked.system, code)
-    return (await context.linker.link([query], context.model))[0]
+    return (await context.linker.link([typed(asked.text, asked.system)], context.model))[0]
 
 
 LINK = Tool("link", "Find the graph node for a diagnosis code or a clinical phrase.", LinkArguments, link)

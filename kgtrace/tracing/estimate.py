@@ -9,7 +9,7 @@ from kgtrace.agents.chooser import node_questions
 from kgtrace.agents.styles import style_for
 from kgtrace.agents.writer import Writer
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
-from kgtrace.evidence.linking.linker import link_question
+from kgtrace.evidence.linking.review import link_question
 from kgtrace.evidence.placement import place
 from kgtrace.llm.address import size_in_name
 from kgtrace.llm.interface import CHARACTERS_PER_TOKEN, Message, as_plain_chat
@@ -55,7 +55,7 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     shared = []
     if not job.borrowed:
         doubtful = [p for p in context.linker.propose(missing_links(known, job.cases)) if p.shortlist]
-        shared = [_tokens(link_question(proposal, context.protocol)[0]) for proposal in doubtful]
+        shared = [_tokens(link_question(proposal)[0]) for proposal in doubtful]
     for target in job.cases.targets_used:
         if target.key not in known.targets:
             nodes = shortlist_nodes(target, context.reach(place(target, context.lexicon)), context.lexicon)

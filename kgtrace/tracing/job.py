@@ -13,6 +13,7 @@ from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
 from kgtrace.evidence.choices import Choices
+from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
 from kgtrace.files.cache import remembered_digest, text_digest
@@ -24,8 +25,8 @@ from kgtrace.schema import Style
 from kgtrace.tools.context import Context
 from kgtrace.tracing.shared import borrow_choices
 
-# These may differ when a run is resumed. `evidence` is compared by content, among the inputs.
-_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence"}
+# These may differ when a run is resumed. Those that name files are compared by content, among the inputs.
+_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence", "xrefs", "synonyms", "links"}
 _LIBRARIES = ("kgtrace", "langgraph", "openai", "sentence-transformers", "torch", "transformers")
 
 
@@ -35,6 +36,9 @@ class Settings(Sampling):
     model: str
     limit: PositiveInt | None = None
     evidence: Path | None = None
+    xrefs: tuple[Path, ...] = ()
+    synonyms: tuple[Path, ...] = ()
+    links: Path | None = None
     base_url: str | None = None
     allow_remote: tuple[str, ...] = ()
     concurrency: Annotated[int, Field(ge=1, le=1024)] = 8
@@ -61,7 +65,8 @@ class Job:
 
 def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Settings, sources: dict[str, str]) -> Job:
     address = locate(settings.model, settings.base_url, settings.allow_remote)
-    context = Context(graph, settings.protocol, settings.embedder)
+    knowledge = load_knowledge(graph, settings.protocol, settings.xrefs, settings.synonyms, settings.links)
+    context = Context(graph, settings.protocol, settings.embedder, knowledge)
     for target in targets:
         place(target, context.lexicon)
     cases = make_cases(cohort, targets, settings, settings.limit)
@@ -75,6 +80,8 @@ def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Sett
         "targets": text_digest(*(target.model_dump_json() for target in targets)),
         "prompts": str(PROMPT_VERSION),
         "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets)) if borrowed else "",
+        "xrefs or synonyms": knowledge.digest,
+        "links": knowledge.corrections_digest,
         "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
     }
     info = RunInfo(

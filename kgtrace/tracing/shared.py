@@ -38,6 +38,10 @@ def borrow_choices(folder: Path, context: Context, targets: Sequence[Target]) ->
     ):
         if theirs != ours:
             raise InputError(f"The evidence in {folder} was made with another {flag}. Pass --{flag} {theirs}.")
+    if context.knowledge.digest not in ("", choices.knowledge):
+        raise InputError(
+            f"The links in {folder} were made without these --xrefs and --synonyms. Leave them out, or --evidence."
+        )
     for target in targets:
         choice = choices.targets.get(target.key)
         if choice is None or choice.placed != place(target, context.lexicon):
@@ -45,11 +49,17 @@ def borrow_choices(folder: Path, context: Context, targets: Sequence[Target]) ->
                 f"The evidence in {folder} has nothing for the target {target.key!r} as it is defined here. "
                 f"Choose --targets from: {', '.join(choices.targets)}."
             )
-    return choices
+    links = tuple(context.knowledge.corrected(link) or link for link in choices.links)
+    return choices.model_copy(update={"links": links})
 
 
 def blank_choices(context: Context) -> Choices:
-    return Choices(graph=context.graph.digest, protocol=context.protocol, embedder=context.embedder)
+    return Choices(
+        graph=context.graph.digest,
+        protocol=context.protocol,
+        embedder=context.embedder,
+        knowledge=context.knowledge.digest,
+    )
 
 
 def missing_links(choices: Choices, cases: Cases) -> list[Query]:
@@ -66,11 +76,11 @@ async def complete_choices(
     targets = [target for target in cases.targets_used if target.key not in choices.targets]
     if not (queries or targets):
         return choices
+    if queries and choices.knowledge != context.knowledge.digest:
+        warn(f"{len(queries):,} new codes are linked without the --xrefs and --synonyms of the borrowed links.")
     model = context.model if ask_model else None
-    proposals = context.linker.propose(queries)
+    links = await context.linker.link(queries, model)
     with progress_bar(shown=model is not None) as progress:
-        task = progress.add_task("Linking codes", total=len(queries))
-        links = await context.linker.settle(proposals, model, lambda: progress.advance(task))
         task = progress.add_task("Choosing for targets", total=len(targets))
 
         async def choose(target: Target) -> Choice:

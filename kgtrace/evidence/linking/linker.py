@@ -1,176 +1,160 @@
-"""Links a code or a phrase to a graph's nodes: by name, then by embedding, then by asking a model.
+"""Links a code or a phrase to a graph's nodes, then lets a model review what is doubtful.
 
 A broader true node is better than a narrower false one, and no link is better than a wrong one.
 """
 
-import asyncio
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from rapidfuzz import fuzz
-
-from kgtrace.cohort.codes import ancestors, title_of
-from kgtrace.errors import CallError
+from kgtrace.cohort.code_notes import block_title
+from kgtrace.cohort.codes import ancestors, parse_code, title_of
 from kgtrace.evidence.lexicon import Lexicon
-from kgtrace.evidence.linking.vectors import NameVectors
-from kgtrace.evidence.titles import clauses, illness, status_of
-from kgtrace.evidence.words import Stems, in_sentence, plain_name, stems
-from kgtrace.llm.interface import JsonSchema, Message, Model, compact, object_schema, one_of
-from kgtrace.llm.prompts import render
+from kgtrace.evidence.linking.candidates import SAME_MEANING, WORTH_ASKING, Candidate, Candidates
+from kgtrace.evidence.linking.fits import broader_names, only_adds, same_names, says_more
+from kgtrace.evidence.linking.grammar import clauses, further_wordings
+from kgtrace.evidence.linking.knowledge import Knowledge
+from kgtrace.evidence.linking.names import Name, Names
+from kgtrace.evidence.linking.review import Proposal, review_all
+from kgtrace.evidence.linking.terms import read
+from kgtrace.evidence.linking.vectors import Embedder
+from kgtrace.evidence.linking.wordings import spelled_out
+from kgtrace.evidence.linking.xrefs import CrossReferences
+from kgtrace.evidence.titles import ILLNESS_STATUSES, illness, status_of
+from kgtrace.llm.interface import Model
 from kgtrace.schema import Link, Node, Protocol, System
 
-# Cosines belong to the default embedder. The first is the published threshold.
-SAME_MEANING = 0.85
-WORTH_ASKING = 0.75
-CONTAINED_NAME = 0.6
-_NEIGHBOURS = 12
 _SHORTLIST = 4
-_NONE = "none"
-_PROMPT = Path(__file__).with_name("link.jinja")
-_LINKED_STATUSES = ("current", "history", "family-history")
-# A word that, added to a title, makes it a rarer or another illness.
-_NARROWING = stems(
-    "susceptibility familial hereditary congenital autosomal genetic juvenile infantile childhood neonatal "
-    "fetal maternal gestational pregnancy adult type stage acute chronic primary secondary malignant benign "
-    "recurrent severe idiopathic progressive isolated transient episodic animal"
-)
-_OPPOSITES = re.compile(r"^(hyper|hypo|non|brady|tachy|micro|macro|pre|post|intra|extra|pseudo)")
 
-Hits = list[tuple[Node, float]]
+Hits = list[tuple[Name, float]]
 
 
 @dataclass(frozen=True)
 class Query:
-    """A code with its title, or a phrase as a title alone."""
+    """A code with its title, or a phrase as a title alone. `context` is text that may define its abbreviations."""
 
     title: str | None
     system: System | None = None
     code: str | None = None
+    context: str = ""
 
 
-@dataclass(frozen=True)
-class Proposal:
-    """A link made without a model. It is doubtful if there is a shortlist for a model to choose from."""
-
-    link: Link
-    shortlist: tuple[tuple[Node, float], ...] = ()
+def typed(text: str, system: System | None, context: str = "") -> Query:
+    """What a user or a model typed: a code of this system, or else a phrase."""
+    if system is None:
+        return Query(text.strip(), context=context)
+    code = parse_code(system, text)
+    return Query(title_of(system, code) or block_title(system, code), system, code)
 
 
 class Linker:
-    def __init__(self, lexicon: Lexicon, vectors: NameVectors, protocol: Protocol = "patient") -> None:
-        self._lexicon, self._vectors, self._protocol = lexicon, vectors, protocol
+    def __init__(self, lexicon: Lexicon, embedder: Embedder, protocol: Protocol, knowledge: Knowledge) -> None:
+        self._lexicon, self._embedder, self._protocol, self._knowledge = lexicon, embedder, protocol, knowledge
+        self._names = Names(lexicon, embedder, knowledge.ontologies, with_synonyms=protocol == "patient")
+        terms = [term for ontology in knowledge.ontologies for term in ontology]
+        self._candidates = Candidates(self._names, CrossReferences(lexicon, knowledge.mappings, terms))
 
     async def link(self, queries: Sequence[Query], model: Model | None = None) -> list[Link]:
         """A link for each query, in order. A query's link does not depend on the others."""
-        return await self.settle(self.propose(queries), model, lambda: None)
-
-    async def settle(self, proposals: Sequence[Proposal], model: Model | None, done: Callable[[], None]) -> list[Link]:
-        """Put the doubtful proposals to the model."""
-
-        async def settle(proposal: Proposal) -> Link:
-            link = await self._ask(proposal, model) if model and proposal.shortlist else proposal.link
-            done()
-            return link
-
-        return await asyncio.gather(*map(settle, proposals))
+        proposals = self.propose(queries)
+        return await review_all(proposals, model) if model else [proposal.link for proposal in proposals]
 
     def propose(self, queries: Sequence[Query]) -> list[Proposal]:
-        blanks = [_blank(query) for query in queries]
+        """Links made without a language model. The embedder is loaded only if words and tables leave one open."""
+        distinct = list(dict.fromkeys(queries))
+        found = {query: Proposal(link) for query in distinct if (link := self._outright(query))}
+        left = [query for query in distinct if query not in found]
+        if left:
+            texts = [(query.title or "") if self._protocol == "paper" else _text(query) for query in left]
+            vectors = self._embedder.embed(texts)
+            decide = self._as_published if self._protocol == "paper" else self._by_meaning
+            found.update(zip(left, decide(left, texts, vectors, self._names.nearest(vectors)), strict=True))
+        return [found[query] for query in queries]
+
+    def _outright(self, query: Query) -> Link | None:
+        blank = _blank(query)
+        if corrected := self._knowledge.corrected(blank):
+            return corrected
         if self._protocol == "paper":
-            hits = self._nearest(blank.title for blank in blanks if blank.title)
-            return [self._as_published(b, hits[b.title]) if b.title else Proposal(b) for b in blanks]
-        settled = [self._by_name(blank) for blank in blanks]
-        hits = self._nearest(_text(blank) for blank, link in zip(blanks, settled, strict=True) if not link)
+            return None if query.title else blank
+        if blank.status not in ILLNESS_STATUSES:
+            return blank
+        title = query.title and spelled_out(query.title, query.context)
+        # A long form that was cut short names nothing, where its abbreviation may be a known synonym.
+        for wording in dict.fromkeys([title, query.title]):
+            if settled := self._candidates.settled(query.system, query.code, wording, query.context):
+                return self._linked(query, settled.node, settled.method, 1.0)
+            if wording and any(broader_names(self._names, wording)):
+                break
+        return None if _text(query) else blank
+
+    def _as_published(self, queries: list[Query], texts: list[str], _: Any, hits: list[Hits]) -> list[Proposal]:
+        proposals = []
+        for query, text, near in zip(queries, texts, hits, strict=True):
+            scored = [(name, 1.0, "exact") for name in self._names.spelled(text)[:1]]
+            scored += [(name, cosine, "embedding") for name, cosine in near]
+            options = tuple(
+                _blank(query).model_copy(update={"node": self._names.node(name), "method": method, "score": score})
+                for name, score, method in scored[:_SHORTLIST]
+            )
+            linked = bool(scored) and scored[0][1] > SAME_MEANING
+            proposals.append(Proposal(options[0], options, text) if linked else Proposal(_blank(query)))
+        return proposals
+
+    def _by_meaning(self, queries: list[Query], texts: list[str], vectors: Any, hits: list[Hits]) -> list[Proposal]:
+        each = []
+        for query, text, near in zip(queries, texts, hits, strict=True):
+            found = list(self._candidates.of_words(text, near)) if query.title else []
+            if query.system and query.code:
+                found += self._candidates.of_code(query.system, query.code, query.title)
+            else:
+                found += self._candidates.of_phrase(text, near)
+            # A block of categories is never one of its own parts.
+            each.append([c for c in found if c.sure or "-" not in (query.code or "")])
+        names = sorted({candidate.name for found in each for candidate in found})
+        embedded = dict(zip(names, self._embedder.embed(names), strict=True)) if names else {}
         return [
-            Proposal(link) if link else self._by_meaning(blank, hits[_text(blank)])
-            for blank, link in zip(blanks, settled, strict=True)
+            self._best(query, text, [(c, self._embedder.closeness(vector @ embedded[c.name])) for c in found], near)
+            for query, text, vector, found, near in zip(queries, texts, vectors, each, hits, strict=True)
         ]
 
-    def _nearest(self, texts: Iterable[str]) -> dict[str, Hits]:
-        distinct = sorted(set(texts))
-        return dict(zip(distinct, self._vectors.nearest(distinct, _NEIGHBOURS), strict=True))
+    def _best(self, query: Query, text: str, scored: list[tuple[Candidate, float]], hits: Hits) -> Proposal:
+        ranked = sorted((e for e in scored if e[1] >= e[0].floor), key=lambda entry: -entry[0].merit(entry[1]))
+        options = [self._linked(query, c.node, c.method, score) for c, score in ranked[:_SHORTLIST]]
+        if ranked and ranked[0][0].method == "part":
+            parts = [c.node for c, _ in ranked if c.method == "part"]
+            options[0] = self._linked(query, parts[0], "part", ranked[0][1], parts[1:])
+        if ranked and any(c.sure and c.node == ranked[0][0].node for c, _ in ranked):
+            return Proposal(options[0])
+        said = read(text).terms
+        for name, cosine in hits:
+            terms, score = read(name.text).terms, self._embedder.closeness(cosine)
+            if score >= WORTH_ASKING and not (says_more(terms, said) or only_adds(terms, said) or terms <= said):
+                options.append(self._linked(query, self._names.node(name), "embedding", score))
+        shortlist = tuple(options[:_SHORTLIST])
+        return Proposal(options[0] if ranked else _blank(query), shortlist, text)
 
-    def _as_published(self, blank: Link, hits: Hits) -> Proposal:
-        title = blank.title or ""
-        same = [node for node in self._lexicon.named(stems(title)) if plain_name(node.name).lower() == title.lower()]
-        if same:
-            link = blank.model_copy(update={"node": same[0], "method": "exact", "score": 1.0})
-            return Proposal(link, ((same[0], 1.0), *hits[: _SHORTLIST - 1]))
-        if hits and hits[0][1] > SAME_MEANING:
-            link = blank.model_copy(update={"node": hits[0][0], "method": "embedding", "score": hits[0][1]})
-            return Proposal(link, tuple(hits[:_SHORTLIST]))
-        return Proposal(blank)
+    def _linked(self, query: Query, node: Node, method: str, score: float, parts: Sequence[Node] = ()) -> Link:
+        """Adds the node's twins, and what else a compound title names: a cause or a complication."""
+        others, covered = self._lexicon.twins(node), set(read(node.name).terms)
+        node = node if method == "xref" else min(others, key=lambda twin: twin.type != "disease")
+        text = _text(query) if query.title else ""
+        further = (self._node_of(wording, clauses(text)[0]) for wording in further_wordings(text))
+        for other in (*parts, *filter(None, further)):
+            if other not in parts or not read(other.name).terms <= covered:
+                others += self._lexicon.twins(other)
+                covered |= read(other.name).terms
+        rest = tuple(other for other in dict.fromkeys(others) if other != node)
+        return _blank(query).model_copy(update={"node": node, "other_nodes": rest, "method": method, "score": score})
 
-    def _by_name(self, blank: Link) -> Link | None:
-        """The link where words alone settle it, which includes codes that name no illness."""
-        if blank.status not in _LINKED_STATUSES or not _text(blank):
-            return blank
-        for method, text in (("exact", blank.title or ""), ("name", _text(blank))):
-            if nodes := self._lexicon.named(stems(text)):
-                return self._linked(blank, nodes[0], method if blank.title else "icd-parent", 1.0)
-        return None
-
-    def _by_meaning(self, blank: Link, hits: Hits) -> Proposal:
-        text = _text(blank)
-        words, main = stems(text), stems(clauses(text)[0]) if clauses(text) else stems(text)
-        fitting = [(node, cosine) for node, cosine in hits if not _narrower(stems(node.name), words)]
-        shortlist = tuple(hit for hit in fitting if hit[1] >= WORTH_ASKING)[:_SHORTLIST]
-        contained = [hit for hit in fitting if hit[1] >= CONTAINED_NAME and stems(hit[0].name) <= words]
-        if fitting and fitting[0][1] >= SAME_MEANING:
-            node, cosine = fitting[0]
-            if _reworded(stems(node.name), words):
-                return Proposal(self._linked(blank, node, "embedding", cosine))
-        if nodes := self._lexicon.named(main):
-            return Proposal(self._linked(blank, nodes[0], "main-clause", self._share(main, words)))
-        if contained:
-            node, cosine = max(contained, key=lambda hit: self._lexicon.weight(stems(hit[0].name)) * hit[1])
-            if _has_head(stems(node.name), text):
-                return Proposal(self._linked(blank, node, "contained-name", cosine))
-        for parent in ancestors(blank.system, blank.code) if blank.system and blank.code else ():
-            key = stems(illness(title_of(blank.system or "icd10", parent) or ""))
-            if nodes := self._lexicon.named(key):
-                return Proposal(self._linked(blank, nodes[0], "icd-parent", self._share(key & words, words)))
-        if fitting and fitting[0][1] >= SAME_MEANING and len(stems(fitting[0][0].name)) <= len(words):
-            return Proposal(self._linked(blank, fitting[0][0], "embedding", fitting[0][1]), shortlist)
-        return Proposal(blank, shortlist)
-
-    def _share(self, part: Stems, whole: Stems) -> float:
-        return round(self._lexicon.weight(part) / (self._lexicon.weight(whole) or 1), 3)
-
-    def _linked(self, blank: Link, node: Node, method: str, score: float) -> Link:
-        """Adds the node's twins, and what the title's other clauses name: a cause or a complication."""
-        main, *others = sorted(self._lexicon.twins(node), key=lambda twin: twin.type != "disease")
-        for clause in clauses(_text(blank)):
-            # One bare word after a comma is a detail ("chronic", "severe"), not a second illness.
-            if len(stems(clause)) > 1 or f", {clause}" not in _text(blank):
-                others += self._lexicon.named(stems(clause))
-        others = [other for other in dict.fromkeys(others) if other != main]
-        return blank.model_copy(update={"node": main, "other_nodes": tuple(others), "method": method, "score": score})
-
-    async def _ask(self, proposal: Proposal, model: Model) -> Link:
-        link = proposal.link
-        choices = {in_sentence(node.name): (node, cosine) for node, cosine in reversed(proposal.shortlist)}
-        try:
-            reply = await model.write(*link_question(proposal, self._protocol), max_tokens=200)
-        except CallError:
-            return link.model_copy(update={"method": f"{link.method}+model-failed"})
-        blank = _blank(Query(link.title, link.system, link.code))
-        if reply.answer["term"] not in choices:
-            return blank.model_copy(update={"method": "model-rejected"})
-        node, cosine = choices[reply.answer["term"]]
-        if node in link.nodes:
-            return link.model_copy(update={"method": "model-confirmed"})
-        if self._protocol == "paper":
-            return blank.model_copy(update={"node": node, "method": "model-corrected", "score": cosine})
-        return self._linked(blank, node, "model-corrected" if link.node else "model-chosen", cosine)
-
-
-def link_question(proposal: Proposal, protocol: Protocol) -> tuple[list[Message], JsonSchema]:
-    terms = list(dict.fromkeys([*(in_sentence(node.name) for node, _ in proposal.shortlist), _NONE]))
-    title = proposal.link.title if protocol == "paper" else _text(proposal.link)
-    return render(_PROMPT, title=title, terms=compact(terms)[1:-1]), object_schema(term=one_of(terms))
+    def _node_of(self, wording: str, main: str) -> Node | None:
+        """After "Diabetes with", "renal manifestations" are diabetic ones."""
+        caused = same_names(self._names, f"{main} {wording}") if read(wording).general and read(wording).core else []
+        parts = sorted(broader_names(self._names, wording), key=lambda part: -len(part.terms))
+        # A whole organ's disease is too little to add.
+        broader = (part.name for part in parts if not part.partial and len(part.terms) > read(part.name.text).general)
+        names = [*caused, *same_names(self._names, wording), *broader]
+        return self._names.node(names[0]) if names else None
 
 
 def _blank(query: Query) -> Link:
@@ -178,29 +162,9 @@ def _blank(query: Query) -> Link:
     return Link(code=query.code, system=query.system, title=query.title, method="none", status=status)
 
 
-def _text(link: Link) -> str:
+def _text(query: Query) -> str:
     """What to look for. A code without a title is known by its category's."""
-    if link.title or not (link.system and link.code):
-        return illness(link.title or "")
-    return next((illness(title_of(link.system, code) or "") for code in ancestors(link.system, link.code)), "")
-
-
-def _narrower(name: Stems, title: Stems) -> bool:
-    """Whether a name says something that the title does not, or the opposite of what it says."""
-    added = name - title
-    if added & _NARROWING or any(word.isdigit() or len(word) == 1 for word in added) or (added and title < name):
-        return True
-    bare = {_OPPOSITES.sub("", word) for word in title - name}
-    return any(_OPPOSITES.sub("", word) in bare for word in added) or any(f"non{word}" in title for word in name)
-
-
-def _reworded(name: Stems, title: Stems) -> bool:
-    """Whether each word of a name is in the title, give or take its ending."""
-    return all(any(word[:5] == other[:5] and fuzz.ratio(word, other) >= 75 for other in title) for word in name)
-
-
-def _has_head(name: Stems, text: str) -> bool:
-    """Whether a name holds the noun of the main clause: "viral pneumonia" is a pneumonia, and no virus."""
-    phrase = re.split(r"(?i)\sof\s", clauses(text)[0])[0]
-    heads = [key for word in phrase.split() if (key := stems(word))]
-    return bool(heads and heads[-1] & name)
+    if query.title or not (query.system and query.code):
+        return illness(spelled_out(query.title or "", query.context))
+    above = ancestors(query.system, query.code)
+    return next((illness(title_of(query.system, code) or "") for code in above), "")

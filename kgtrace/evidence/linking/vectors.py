@@ -1,52 +1,58 @@
-"""The nearest names in a graph by meaning: sentence-transformers over a Chroma index."""
+"""The nearest names by meaning: sentence-transformers over Chroma indexes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from kgtrace.cohort.codes import ancestors, titles
 from kgtrace.errors import ModelError
-from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.files.cache import cache_folder, cached, remembered_digest, text_digest
 from kgtrace.files.progress import progress_bar
 from kgtrace.llm.hub import model_folder
-from kgtrace.schema import Node
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-_FORMAT = "1"
+_FORMAT = "2"
 _BATCH = 2000  # Chroma refuses batches much above 5,000.
 _COLLECTION = "names"
+_YARDSTICK_PAIRS = 400
+_DEFAULT_SPREAD = 0.512  # `Embedder.spread` of the default embedder.
 
 
-class NameVectors:
-    """Nothing is loaded until a name is asked for. Only the graph's names are stored, never a query."""
+class Embedder:
+    """Nothing is loaded until a text is embedded."""
 
-    def __init__(self, lexicon: Lexicon, embedder: str = DEFAULT_EMBEDDER) -> None:
-        self._lexicon, self._embedder = lexicon, embedder
+    def __init__(self, name: str = DEFAULT_EMBEDDER) -> None:
+        self.name = name
 
-    def nearest(self, texts: Sequence[str], count: int) -> list[list[tuple[Node, float]]]:
-        """For each text, the nearest nodes with their cosines."""
-        if not self._lexicon.names:
-            return [[] for _ in texts]
-        graph, found = self._lexicon.graph, []
-        for start in range(0, len(texts), _BATCH):
-            hits = self._collection.query(
-                query_embeddings=self._embed(texts[start : start + _BATCH]),
-                n_results=count,
-                include=["distances"],
-            )
-            for numbers, distances in zip(hits["ids"], hits["distances"], strict=True):
-                scored = [(graph.at(int(n)), round(1 - d, 3)) for n, d in zip(numbers, distances, strict=True)]
-                found.append(sorted(scored, key=lambda hit: (-hit[1], hit[0].id)))
-        return found
+    def embed(self, texts: Sequence[str]) -> Any:
+        lowered = [text.lower() for text in texts]
+        return self._model.encode(lowered, batch_size=64, show_progress_bar=False, normalize_embeddings=True)
 
-    def _embed(self, texts: Sequence[str]) -> Any:
-        return self._model.encode([text.lower() for text in texts], batch_size=64, show_progress_bar=False)
+    def closeness(self, cosine: float) -> float:
+        """A cosine on the default embedder's scale, so that one set of thresholds serves every embedder."""
+        scale = 1 if self.name == DEFAULT_EMBEDDER else _DEFAULT_SPREAD / self.spread
+        return round(min(max(1 - (1 - float(cosine)) * scale, 0), 1), 3)
+
+    @cached_property
+    def spread(self) -> float:
+        """How far apart it puts related illnesses: the median distance between neighbouring ICD-9 categories."""
+        names = [title for code, title in titles("icd9").items() if code.isdigit() and not any(ancestors("icd9", code))]
+        vectors = self.embed(names[-_YARDSTICK_PAIRS * 2 : -_YARDSTICK_PAIRS])
+        return float(np.median(1 - (vectors[1:] * vectors[:-1]).sum(axis=1)))
+
+    @cached_property
+    def digest(self) -> str:
+        folder = model_folder(self.name)
+        weights = sorted(file for pattern in ("*.safetensors", "*.bin") for file in folder.glob(pattern))
+        return text_digest(*map(remembered_digest, weights))
 
     @cached_property
     def _model(self) -> Any:
-        folder = model_folder(self._embedder)
+        folder = model_folder(self.name)
         import transformers
         from sentence_transformers import SentenceTransformer
 
@@ -56,24 +62,45 @@ class NameVectors:
             return SentenceTransformer(str(folder), local_files_only=True)
         except (OSError, ValueError) as error:
             raise ModelError(
-                f"{self._embedder} does not load as an embedder. Give --embedder a sentence-transformers model."
+                f"{self.name} does not load as an embedder. Give --embedder a sentence-transformers model."
             ) from error
+
+
+class NameVectors:
+    """An index of public names, built when it is first asked. A query is never stored."""
+
+    def __init__(self, names: Iterable[str], embedder: Embedder, what: str) -> None:
+        # In order of length, so that a batch needs little padding.
+        self._names = sorted({name.lower() for name in names}, key=lambda name: (len(name), name))
+        self._embedder, self._what = embedder, what
+
+    def nearest(self, vectors: Any, count: int) -> list[list[tuple[str, float]]]:
+        """For each vector, the nearest names in lower case, with their cosines."""
+        if not self._names:
+            return [[] for _ in vectors]
+        found = []
+        for start in range(0, len(vectors), _BATCH):
+            hits = self._collection.query(
+                query_embeddings=vectors[start : start + _BATCH], n_results=count, include=["distances"]
+            )
+            for numbers, distances in zip(hits["ids"], hits["distances"], strict=True):
+                scored = [(self._names[int(n)], round(1 - d, 3)) for n, d in zip(numbers, distances, strict=True)]
+                found.append(sorted(scored, key=lambda hit: (-hit[1], hit[0])))
+        return found
 
     @cached_property
     def _collection(self) -> Any:
         from chromadb.errors import ChromaError
 
-        weights = sorted(model_folder(self._embedder).glob("*.safetensors"))
-        names = map("{}:{}".format, self._lexicon.numbers, self._lexicon.names)
-        folder = cache_folder("vectors") / text_digest(_FORMAT, *map(remembered_digest, weights), *names)[:24]
-        notice = f"Embedding the graph's {len(self._lexicon.names):,} names with {self._embedder} (once)."
+        folder = cache_folder("vectors") / text_digest(_FORMAT, self._embedder.digest, *self._names)[:24]
+        notice = f"Embedding {len(self._names):,} {self._what} with {self._embedder.name} (once)."
         return cached(folder, self._build, self._open, ChromaError, notice=notice)
 
     def _open(self, folder: Path) -> Any:
         client = _client(folder)
         try:
             collection = client.get_collection(_COLLECTION, embedding_function=None)
-            if collection.count() != len(self._lexicon.names):
+            if collection.count() != len(self._names):
                 raise ValueError("names are missing")
         except BaseException:
             client.close()
@@ -83,13 +110,13 @@ class NameVectors:
     def _build(self, folder: Path) -> None:
         # A wide search makes the approximate index agree with an exact one, so that links can be repeated.
         search = {"space": "cosine", "ef_search": 200, "ef_construction": 100}
-        by_length = sorted(zip(self._lexicon.names, self._lexicon.numbers, strict=True), key=lambda e: len(e[0]))
         with _client(folder) as client, progress_bar() as progress:
             collection = client.create_collection(_COLLECTION, configuration={"hnsw": search}, embedding_function=None)
-            task = progress.add_task("Names", total=len(by_length))
-            for start in range(0, len(by_length), _BATCH):
-                names, numbers = zip(*by_length[start : start + _BATCH], strict=True)
-                collection.add(ids=list(map(str, numbers)), embeddings=self._embed(names))
+            task = progress.add_task(self._what.capitalize(), total=len(self._names))
+            for start in range(0, len(self._names), _BATCH):
+                names = self._names[start : start + _BATCH]
+                numbers = [str(start + n) for n in range(len(names))]
+                collection.add(ids=numbers, embeddings=self._embedder.embed(names))
                 progress.advance(task, len(names))
 
 

@@ -1,0 +1,27 @@
+"""The queries behind `kgtrace link`: typed codes and phrases, or every code of a cohort."""
+
+from collections import Counter
+
+from pydantic import ValidationError
+
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.errors import InputError, first_fault
+from kgtrace.evidence.linking.linker import Query, typed
+from kgtrace.evidence.linking.sheet import Key
+from kgtrace.schema import System
+from kgtrace.tools.link import LinkArguments
+
+
+def checked_query(text: str, system: System | None, context: str = "") -> Query:
+    try:
+        asked = LinkArguments(text=text, system=system)
+    except ValidationError as error:
+        raise InputError(f"link: {first_fault(error)}.") from error
+    return typed(asked.text, asked.system, context)
+
+
+def cohort_queries(cohort: Cohort) -> tuple[list[Query], dict[Key, int]]:
+    """A cohort's codes, the commonest first, and how many visits have each."""
+    counts = Counter(code for position in range(len(cohort)) for code in cohort.codes(position))
+    codes = sorted(counts, key=lambda code: (-counts[code], code))
+    return [Query(cohort.title(*code), *code) for code in codes], {code: counts[code] for code in codes}

@@ -1,0 +1,1 @@
+"""Links codes and phrases to the nodes of a graph."""
