@@ -1,7 +1,7 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 
-.PHONY: install demo test check benchmark
+.PHONY: install demo test check benchmark neo4j
 
 install: $(UV)
 	$(UV) sync --frozen --inexact --quiet --python $(PYTHON)
@@ -21,6 +21,14 @@ check: install
 benchmark: $(UV)
 	$(UV) sync --frozen --inexact --quiet --python $(PYTHON) --group benchmarks
 	.venv/bin/python -m benchmarks.$(NAME) $(ARGS)
+
+neo4j: .tools/neo4j/lib
+
+.tools/neo4j/lib: .ci/neo4j.pom.xml
+	rm -rf .tools/neo4j
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DincludeScope=runtime \
+		-DoutputDirectory="$(CURDIR)/.tools/neo4j/draft"
+	mv .tools/neo4j/draft $@
 
 .tools/uv/bin/uv:
 	@echo "Installing uv into .tools, then kgtrace's libraries into .venv: several GB, once."

@@ -48,7 +48,8 @@ def fuse(entries: Mapping[str, Entry]) -> tuple[list[list[str]], list[Pair]]:
     ]
     former = {frozenset(pair) for pair in direct}
     fused = DisjointSet(entries)
-    for pairs in (sure, _by_third_party(entries, xrefs)):
+    indirect = [pair for pair in _by_third_party(entries, xrefs) if _one_type(entries[key] for key in pair)]
+    for pairs in (sure, indirect):
         trial: DisjointSet[str] = DisjointSet()
         for pair in pairs:
             first, second = (fused[key] for key in pair)
@@ -63,7 +64,7 @@ def fuse(entries: Mapping[str, Entry]) -> tuple[list[list[str]], list[Pair]]:
                     fused.merge(keys[0], key)
     order = {key: place for place, key in enumerate(entries)}
     groups = sorted((sorted(keys, key=order.__getitem__) for keys in fused.subsets()), key=lambda keys: order[keys[0]])
-    return groups, [pair for pair in direct if not fused.connected(*pair)]
+    return groups, sorted({(min(pair), max(pair)) for pair in (*direct, *indirect) if not fused.connected(*pair)})
 
 
 def _by_third_party(entries: Mapping[str, Entry], xrefs: Mapping[str, set[str]]) -> Iterator[Pair]:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from kgtrace.errors import InputError
+from kgtrace.files.progress import warn
 from kgtrace.files.writing import drafting, refuse_existing
 from kgtrace.graph.arrays import open_built, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
@@ -19,6 +20,7 @@ from kgtrace.schema import Frozen
 
 # Targets and code mappings know a condition by these ids, so a fused node keeps one of them.
 _KEPT_IDS = (f"{GROUP}:", "MONDO:", "HP:")
+_NOWHERE = -1
 
 
 class MergedInput(Frozen):
@@ -55,12 +57,13 @@ def merge_graphs(places: Sequence[str], out: Path, xrefs: Sequence[Path] = ()) -
     groups, kept_apart = fuse(entries)
     nameless = {key for group in groups if not any(entries[key].names for key in group) for key in group}
     _refuse_nameless(nameless, sources, keys)
-    nodes = sorted(((_node([entries[key] for key in group]), group) for group in groups), key=lambda e: e[0][0])
+    named = (group for group in groups if group[0] not in nameless)
+    nodes = sorted(((_node([entries[key] for key in group]), group) for group in named), key=lambda e: e[0][0])
     numbers = {key: number for number, (_, group) in enumerate(nodes) for key in group}
-    places_of = [np.array([numbers[key] for key in own], np.int32) for own in keys]
+    places_of = [np.array([numbers.get(key, _NOWHERE) for key in own], np.int32) for own in keys]
     contents = _joined(pl.DataFrame([node for node, _ in nodes], NODES, orient="row"), sources, places_of)
     if contents.edges.filter(pl.col("x") != pl.col("y")).is_empty():
-        raise InputError("The inputs have no edges. KGX comes as two files: give the edges as well as the nodes.")
+        raise InputError("The inputs have no edges between two nodes. Of KGX, give the edges as well as the nodes.")
     with drafting(out) as folder:
         folder.mkdir()
         write_built(contents, folder)
@@ -96,8 +99,14 @@ def _entries(sources: Sequence[Source], keys: Sequence[list[str]]) -> dict[str, 
 
 
 def _refuse_nameless(nameless: set[str], sources: Sequence[Source], keys: Sequence[list[str]]) -> None:
+    """An ontology may name parents in others that were not given. The user's own tables may not."""
     for source, own in zip(sources, keys, strict=True):
-        for place, key in enumerate(own):
+        if not source.rows and (lost := [key for key in own if key in nameless]):
+            warn(
+                f"{source.name} names {len(lost):,} parents that no input defines, such as {lost[0]}. The edges to "
+                "them are left out. Check that the file is whole, or add the ontology that has them."
+            )
+        for place, key in enumerate(own if source.rows else ()):
             if key in nameless:
                 holders = pl.concat(s.contents.nodes.filter(pl.col("xrefs").list.contains(key)) for s in sources)
                 near = " and ".join(f"{node_id} ({name})" for node_id, name, *_ in holders.head(3).iter_rows())
@@ -124,13 +133,14 @@ def _joined(nodes: pl.DataFrame, sources: Sequence[Source], places_of: Sequence[
         x, y, claim = (column.to_numpy() for column in source.contents.edges)
         edges.append(pl.DataFrame([places[x], places[y], claim + first], EDGES, orient="col"))
         first += len(source.contents.claims)
-    return Contents(nodes, pl.concat(edges), pl.concat(source.contents.claims for source in sources))
+    placed = pl.concat(edges).filter(pl.col("x") != _NOWHERE, pl.col("y") != _NOWHERE)
+    return Contents(nodes, placed, pl.concat(source.contents.claims for source in sources))
 
 
 def _shares(sources: Sequence[Source], places_of: Sequence[np.ndarray]) -> list[MergedInput]:
     shares, seen = [], set[int]()
     for source, places in zip(sources, places_of, strict=True):
-        own, edges = set(places.tolist()), len(source.contents.edges)
+        own, edges = set(places.tolist()) - {_NOWHERE}, len(source.contents.edges)
         shares.append(
             MergedInput(name=source.name, kind=source.kind, nodes=len(own), shared_nodes=len(own & seen), edges=edges)
         )

@@ -22,7 +22,7 @@ _CURE = "An input is a kg.csv, a built graph folder, an .obo file, or KGX tables
 
 @dataclass(frozen=True)
 class Source:
-    """A node with a null name is only mentioned; `rows` says where, by its place in the contents' nodes."""
+    """A node with a null name is only mentioned; for a table, `rows` gives the row of each node."""
 
     name: str
     kind: str
@@ -57,7 +57,10 @@ def _graph(place: str) -> Source:
 
 def _ontology(path: Path) -> Contents:
     terms = read_obo(path)
-    numbers = {term.id: number for number, term in enumerate(terms)}
+    own = [term.id for term in terms]
+    # A parent that the file does not define may be a node of another input.
+    elsewhere = sorted({parent for term in terms for parent in term.parents} - set(own))
+    numbers = {key: number for number, key in enumerate([*own, *elsewhere])}
     nodes = [
         (
             term.id,
@@ -70,10 +73,9 @@ def _ontology(path: Path) -> Contents:
         )
         for term in terms
     ]
-    # A parent that the file does not define is a term of another ontology, or an obsolete one.
-    edges = [(numbers[term.id], numbers[parent], 0) for term in terms for parent in term.parents if parent in numbers]
+    edges = [(numbers[term.id], numbers[parent], 0) for term in terms for parent in term.parents]
     return Contents(
-        pl.DataFrame(nodes, NODES, orient="row"),
+        pl.DataFrame([*nodes, *((key, None, UNTYPED, [], []) for key in elsewhere)], NODES, orient="row"),
         pl.DataFrame(edges, EDGES, orient="row"),
         pl.DataFrame([("is_a", path.name.removesuffix(".gz"), True, NO_ATTRIBUTES)], CLAIMS, orient="row"),
     )

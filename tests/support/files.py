@@ -2,9 +2,11 @@
 
 import csv
 import hashlib
+import tempfile
 from pathlib import Path
 
 from kgtrace.demo.inputs import read_facts
+from kgtrace.graph.merge import merge_graphs
 
 TINY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _SOURCES = {"disease": "MONDO", "effect/phenotype": "HPO", "gene/protein": "NCBI", "drug": "DrugBank"}
@@ -32,6 +34,32 @@ def write_graph(path, edges):
     for start, relation, end in edges:
         rows += [[relation, "", *node(start), *node(end)], [relation, "", *node(end), *node(start)]]
     return write_csv(path, rows)
+
+
+def write_tsv(path, text):
+    """From lines whose cells are parted by ` | `."""
+    Path(path).write_text("".join(line.strip().replace(" | ", "\t") + "\n" for line in text.strip().split("\n")))
+    return Path(path)
+
+
+def write_kgx(folder, edges):
+    """Edges are (name, predicate, name, attributes...), with the marks of `write_graph`. An id is `X:<name>`."""
+    Path(folder).mkdir(exist_ok=True)
+    categories = {"p": "PhenotypicFeature", "g": "Gene", "d": "Drug", "": "Disease"}
+    names = {spelled: spelled.rpartition(":") for start, _, end, *_ in edges for spelled in (start, end)}
+    nodes = [(f"X:{spelled}", f"biolink:{categories[mark]}", name) for spelled, (mark, _, name) in names.items()]
+    rows = [(f"X:{start}", predicate, f"X:{end}", *rest) for start, predicate, end, *rest in edges]
+    header = ("subject", "predicate", "object", "negated", "primary_knowledge_source", "publications")
+    for name, table in (("nodes", [("id", "category", "name"), *nodes]), ("edges", [header, *rows])):
+        Path(folder, f"{name}.tsv").write_text("".join("\t".join(row) + "\n" for row in table), "utf-8")
+    return Path(folder)
+
+
+def built(*inputs):
+    """The folder of a graph merged from these."""
+    out = Path(tempfile.mkdtemp(dir=Path.cwd()))
+    merge_graphs(list(map(str, inputs)), out)
+    return out
 
 
 def write_patients(path, patients):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import time
 import urllib.request
@@ -14,12 +13,7 @@ import pytest
 from kgtrace.files.cache import cache_folder, cached
 from kgtrace.llm.hub import model_folder
 from tests.support.files import TINY_MODEL
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from tests.support.ports import free_port
 
 
 def _convert(source, target):

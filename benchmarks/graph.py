@@ -1,0 +1,139 @@
+"""Loading and searching a graph of PrimeKG's size, beside igraph, and pandas with NetworkX.
+
+Usage: python -m benchmarks.graph [KG_CSV] [--neo4j]. Without a file, the subgraph is padded to full size.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import igraph
+
+import kgtrace
+from benchmarks.measure import KGTRACE, SHARED, SUBGRAPH, measure, report
+from kgtrace.cohort.targets import load_targets
+from kgtrace.graph.store import Graph
+from kgtrace.schema import Node
+
+SOURCES = 100
+ROUNDS = 3
+NETWORKX_QUERIES = 5
+Paths = list[list[int]]
+
+
+def main(file: Path | None, work: Path, neo4j: bool) -> None:
+    if not file:
+        measure(sys.executable, SHARED / "tools" / "full_size_primekg.py", SUBGRAPH, file := work / "kg.csv")
+    os.environ["KGTRACE_CACHE"] = str(loading(file, work))
+    graph = kgtrace.load_graph(file)
+    report("The graph", f"{len(graph):,} nodes, {graph.store.description.edges:,} edges")
+    targets = [graph.node(next(node for node in target.nodes if node in graph)) for target in load_targets(None)]
+    diseases = graph.table.filter(type="disease")["id"].to_list()
+    sources = [graph.node(node) for node in random.Random(0).sample(diseases, SOURCES)]
+    against_igraph(graph, sources, targets)
+    against_networkx(graph, file, work, list(zip(sources, targets, strict=False)))
+    if neo4j:
+        on_neo4j(graph, file, work, sources, targets)
+
+
+def loading(file: Path, work: Path) -> Path:
+    """Whole processes, from start to exit. The file is in the page cache for both sides."""
+    load = (sys.executable, "-c", "import sys, kgtrace; kgtrace.load_graph(sys.argv[1]).node('gout')", file)
+    with file.open("rb") as warm:
+        while warm.read(1 << 24):
+            pass
+    theirs = measure(sys.executable, "-m", "benchmarks.graph_baselines", file)
+    report("Load, pandas and NetworkX", theirs)
+    firsts = [measure(*load, cache=work / f"cache{number}") for number in range(ROUNDS)]
+    first, peak = statistics.median(cost.seconds for cost in firsts), max(cost.gigabytes for cost in firsts)
+    report("First load, kgtrace", "; ".join(map(str, firsts)), "under 1.5 GB", peak < 1.5)
+    report("  times as fast, by the median", f"{theirs.seconds / first:.1f}", "10", theirs.seconds >= 10 * first)
+    later = sorted((measure(*load, cache=work / "cache0") for _ in range(5)), key=lambda cost: cost.seconds)[2]
+    report("A later open, with Python's start (median of 5)", later, "under 1 s", later.seconds < 1)
+    return work / "cache0"
+
+
+def all_paths(graph: Graph, sources: list[Node], target: Node) -> Paths:
+    """As `shortest_paths` and the paper protocol search. Each path becomes a Python list, as igraph's are."""
+    search = graph.search(sources, [target], max_hops=len(graph))
+    return [path for source in sources for block in search.blocks(graph.number(source)) for path in block.tolist()]
+
+
+def timed(find: Callable[[Node], Paths], targets: list[Node]) -> tuple[float, list[Paths]]:
+    start = time.perf_counter()
+    found = [find(target) for target in targets]
+    return time.perf_counter() - start, found
+
+
+def against_igraph(graph: Graph, sources: list[Node], targets: list[Node]) -> None:
+    other = igraph.Graph(len(graph), graph.store.contents().edges["x", "y"].to_numpy()).simplify()
+    numbers = [graph.number(source) for source in sources]
+    rounds = []
+    for _ in range(ROUNDS):
+        theirs, expected = timed(lambda t: other.get_all_shortest_paths(graph.number(t), to=numbers), targets)
+        ours, found = timed(lambda t: all_paths(graph, sources, t), targets)
+        same = all(sorted(a) == sorted(path[::-1] for path in b) for a, b in zip(found, expected, strict=True))
+        rounds.append((theirs, ours, same))
+    count, same = sum(map(len, found)), all(same for *_, same in rounds)
+    report(f"Shortest paths, {len(sources)} sources to {len(targets)} targets", f"{count:,}", "as igraph's", same)
+    theirs, ours = (statistics.median(entry[side] for entry in rounds) for side in (0, 1))
+    report("  igraph, then kgtrace", "; ".join(f"{a:.2f} s, {b:.3f} s" for a, b, _ in rounds))
+    report("  times as fast, by the medians", f"{theirs / ours:.0f}", "50", same and theirs >= 50 * ours)
+    start = time.perf_counter()
+    made = sum(1 for t in targets for s in sources for _ in graph.shortest_paths(s.id, t.id, len(graph)))
+    report(
+        "  `shortest_paths` once a pair, with each node and edge as an object",
+        f"{time.perf_counter() - start:.2f} s",
+        "the same count",
+        made == count,
+    )
+
+
+def against_networkx(graph: Graph, file: Path, work: Path, pairs: list[tuple[Node, Node]]) -> None:
+    """NetworkX reads the file for itself, so this checks kgtrace's reader too."""
+
+    def key(node: Node) -> str:
+        return f"{node.type} {node.id.partition(':')[2].lstrip('0')}"
+
+    pairs = [pair for pair in pairs if all_paths(graph, [pair[0]], pair[1])][:NETWORKX_QUERIES]
+    (work / "queries.json").write_text(json.dumps([list(map(key, pair)) for pair in pairs]))
+    answers = json.loads(
+        measure(sys.executable, "-m", "benchmarks.graph_baselines", file, work / "queries.json").output
+    )
+    start = time.perf_counter()
+    found = [[list(map(key, path.nodes)) for path in graph.shortest_paths(s.id, t.id, len(graph))] for s, t in pairs]
+    ours, theirs = (time.perf_counter() - start) / len(pairs), statistics.mean(seconds for seconds, _ in answers)
+    same = list(map(sorted, found)) == [sorted(paths) for _, paths in answers]
+    figure = f"NetworkX {theirs:.2f} s, `shortest_paths` {ours * 1000:.0f} ms"
+    report(f"One pair (mean of {len(pairs)}, {sum(map(len, found))} paths)", figure, "the same paths", same)
+
+
+def on_neo4j(graph: Graph, file: Path, work: Path, sources: list[Node], targets: list[Node]) -> None:
+    from tests.support.neo4j import running_neo4j
+
+    (work / "neo4j").mkdir()
+    with running_neo4j(work / "neo4j", cache="2g") as server:
+        os.environ["NEO4J_PASSWORD"] = server.password
+        report("Neo4j: load", measure(*KGTRACE, "graph", "export", "--graph", file, "--out", server.url))
+        start = time.perf_counter()
+        with kgtrace.load_graph(server.url) as remote:
+            report("Neo4j: open", f"{time.perf_counter() - start:.1f} s")
+            seconds, found = timed(lambda target: all_paths(remote, sources, target), targets)
+        same = found == [all_paths(graph, sources, target) for target in targets]
+        report("Neo4j: the shortest paths above", f"{seconds:.1f} s", "the same paths", same)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--neo4j", action="store_true", help="Also load the graph into the server of `make neo4j`.")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        main(arguments.file, Path(folder), arguments.neo4j)
