@@ -35,10 +35,12 @@ def main(file: Path | None, work: Path, neo4j: bool) -> None:
     graph = kgtrace.load_graph(file)
     report("The graph", f"{len(graph):,} nodes, {graph.store.description.edges:,} edges")
     targets = [graph.node(next(node for node in target.nodes if node in graph)) for target in load_targets(None)]
-    diseases = graph.table.filter(type="disease")["id"].to_list()
-    sources = [graph.node(node) for node in random.Random(0).sample(diseases, SOURCES)]
-    against_igraph(graph, sources, targets)
-    against_networkx(graph, file, work, list(zip(sources, targets, strict=False)))
+    other = igraph.Graph(len(graph), graph.store.contents().edges["x", "y"].to_numpy()).simplify()
+    # One source that no path reaches would keep igraph from stopping early.
+    joined = map(graph.at, sorted(other.subcomponent(graph.number(targets[0]))))
+    sources = random.Random(0).sample([node for node in joined if node.type == "disease"], SOURCES)
+    against_igraph(graph, other, sources, targets)
+    against_networkx(graph, file, work, list(zip(sources, targets[:NETWORKX_QUERIES], strict=False)))
     if neo4j:
         on_neo4j(graph, file, work, sources, targets)
 
@@ -66,34 +68,26 @@ def all_paths(graph: Graph, sources: list[Node], target: Node) -> Paths:
     return [path for source in sources for block in search.blocks(graph.number(source)) for path in block.tolist()]
 
 
-def timed(find: Callable[[Node], Paths], targets: list[Node]) -> tuple[float, list[Paths]]:
+def timed(find: Callable[[Node], list], targets: list[Node]) -> tuple[float, list[list]]:
     start = time.perf_counter()
     found = [find(target) for target in targets]
     return time.perf_counter() - start, found
 
 
-def against_igraph(graph: Graph, sources: list[Node], targets: list[Node]) -> None:
-    other = igraph.Graph(len(graph), graph.store.contents().edges["x", "y"].to_numpy()).simplify()
+def against_igraph(graph: Graph, other: igraph.Graph, sources: list[Node], targets: list[Node]) -> None:
     numbers = [graph.number(source) for source in sources]
-    rounds = []
-    for _ in range(ROUNDS):
-        theirs, expected = timed(lambda t: other.get_all_shortest_paths(graph.number(t), to=numbers), targets)
-        ours, found = timed(lambda t: all_paths(graph, sources, t), targets)
-        same = all(sorted(a) == sorted(path[::-1] for path in b) for a, b in zip(found, expected, strict=True))
-        rounds.append((theirs, ours, same))
-    count, same = sum(map(len, found)), all(same for *_, same in rounds)
+    theirs, expected = timed(lambda target: other.get_all_shortest_paths(graph.number(target), to=numbers), targets)
+    rounds = [timed(lambda target: all_paths(graph, sources, target), targets) for _ in range(ROUNDS)]
+    ours, found = max(rounds)
+    same = all(sorted(a) == sorted(path[::-1] for path in b) for a, b in zip(found, expected, strict=True))
+    count = sum(map(len, found))
     report(f"Shortest paths, {len(sources)} sources to {len(targets)} targets", f"{count:,}", "as igraph's", same)
-    theirs, ours = (statistics.median(entry[side] for entry in rounds) for side in (0, 1))
-    report("  igraph, then kgtrace", "; ".join(f"{a:.2f} s, {b:.3f} s" for a, b, _ in rounds))
-    report("  times as fast, by the medians", f"{theirs / ours:.0f}", "50", same and theirs >= 50 * ours)
-    start = time.perf_counter()
-    made = sum(1 for t in targets for s in sources for _ in graph.shortest_paths(s.id, t.id, len(graph)))
-    report(
-        "  `shortest_paths` once a pair, with each node and edge as an object",
-        f"{time.perf_counter() - start:.2f} s",
-        "the same count",
-        made == count,
-    )
+    report("  igraph", f"{theirs:.1f} s")
+    report("  kgtrace", ", ".join(f"{seconds:.3f} s" for seconds, _ in rounds))
+    report("  times as fast, by the slowest round", f"{theirs / ours:.0f}", "50", same and theirs >= 50 * ours)
+    seconds, made = timed(lambda t: [p for s in sources for p in graph.shortest_paths(s.id, t.id, len(graph))], targets)
+    what = "  `shortest_paths` once a pair, with each node and edge as an object"
+    report(what, f"{seconds:.1f} s", "as many paths", sum(map(len, made)) == count)
 
 
 def against_networkx(graph: Graph, file: Path, work: Path, pairs: list[tuple[Node, Node]]) -> None:
@@ -102,7 +96,6 @@ def against_networkx(graph: Graph, file: Path, work: Path, pairs: list[tuple[Nod
     def key(node: Node) -> str:
         return f"{node.type} {node.id.partition(':')[2].lstrip('0')}"
 
-    pairs = [pair for pair in pairs if all_paths(graph, [pair[0]], pair[1])][:NETWORKX_QUERIES]
     (work / "queries.json").write_text(json.dumps([list(map(key, pair)) for pair in pairs]))
     answers = json.loads(
         measure(sys.executable, "-m", "benchmarks.graph_baselines", file, work / "queries.json").output

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import xxhash
+from numpy.typing import NDArray
 
 from kgtrace.errors import InputError
 from kgtrace.files.cache import check_seal, seal
@@ -86,14 +87,11 @@ def open_built(folder: Path) -> ArrayStore:
 def write_built(contents: Contents, folder: Path, digest: str | None = None) -> None:
     """Repeated edges and edges from a node to itself are left out. The digest defaults to one of the content."""
     size = len(contents.nodes)
-    x, y, claim, claims = _tidied(contents)
+    x, y, label, claims = _tidied(contents)
     directed = claims["directed"].to_numpy()
-    starts, ends, labels, listed = _both_ways(x, y, 2 * claim, directed[claim], size, 2 * len(claims))
-    arrays = {
-        "offsets": np.searchsorted(starts, np.arange(size + 1, dtype=np.int32)).astype(np.int64),
-        "ends": ends,
-        "labels": labels.astype(np.min_scalar_type(2 * len(claims))),
-    }
+    back = label + directed[label // 2] if directed.any() else label
+    offsets, ends, labels, listed = _both_ways(x, y, label, back, size, 2 * len(claims))
+    arrays: dict[str, NDArray[np.integer]] = {"offsets": offsets, "ends": ends, "labels": labels}
     counts = np.bincount(labels, minlength=2 * len(claims)).reshape(-1, 2).sum(axis=1) // 2
     relations = claims.with_columns(edges=counts).group_by("relation", "source", "directed", maintain_order=True)
     one_way = len(ends) - listed - int(counts[directed].sum())
@@ -121,39 +119,39 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
 
 
 def _tidied(contents: Contents) -> tuple[Numbers, Numbers, Numbers, pl.DataFrame]:
-    """The edges without loops, and the claims that they use, sorted and each once."""
-    x, y, claim = (column.to_numpy() for column in contents.edges.filter(pl.col("x") != pl.col("y")))
-    used = np.bincount(claim, minlength=len(contents.claims)) > 0
-    claims = contents.claims.filter(used).unique().sort(CLAIMS.names())
+    """The ends and labels of the edges that are no loops, and the claims that they use, sorted and each once."""
+    x, y, claim = contents.edges.filter(pl.col("x") != pl.col("y"))
+    claims = contents.claims[claim.unique()].unique().sort(CLAIMS.names())
     rows = contents.claims.join(claims.with_row_index(), on=CLAIMS.names(), how="left", maintain_order="left")
-    return x, y, rows["index"].fill_null(0).cast(pl.Int32).to_numpy()[claim], claims
+    labels = (2 * rows["index"].fill_null(0).to_numpy()).astype(np.min_scalar_type(2 * len(claims)))
+    return x.to_numpy(), y.to_numpy(), labels[claim.to_numpy()], claims
 
 
 def _both_ways(
-    x: Numbers, y: Numbers, label: Numbers, directed: Numbers, nodes: int, labels: int
-) -> tuple[Numbers, Numbers, Numbers, int]:
-    """Each edge from both ends, once, sorted; and how many distinct rows were given."""
+    x: Numbers, y: Numbers, there: Numbers, back: Numbers, nodes: int, labels: int
+) -> tuple[Numbers, NDArray[np.int32], Numbers, int]:
+    """The offsets, ends and labels of each edge from both ends, once; and how many distinct rows were given."""
     node_bits, label_bits = nodes.bit_length(), labels.bit_length()
     if 2 * node_bits + label_bits > _KEY_BITS:
-        given = pl.DataFrame({"x": x, "y": y, "label": label}).unique()
-        both = pl.concat([given, pl.DataFrame({"x": y, "y": x, "label": label + directed})]).unique().sort(pl.all())
-        return both["x"].to_numpy(), both["y"].to_numpy(), both["label"].to_numpy(), len(given)
+        given = pl.DataFrame({"x": x, "y": y, "label": there}).unique()
+        both = pl.concat([given, pl.DataFrame({"x": y, "y": x, "label": back})]).unique().sort(pl.all())
+        offsets = np.searchsorted(both["x"].to_numpy(), np.arange(nodes + 1))
+        return offsets, both["y"].to_numpy(), both["label"].to_numpy(), len(given)
 
     # Where an edge fits in one integer, sorting is many times faster.
-    def packed(start: Numbers, end: Numbers, last: Numbers) -> Numbers:
-        keys = start.astype(np.int64)
-        keys <<= node_bits
+    def packed(start: Numbers, end: Numbers, label: Numbers) -> Numbers:
+        keys = np.left_shift(start, node_bits, dtype=np.int64)
         keys |= end
         keys <<= label_bits
-        keys |= last
+        keys |= label
         return distinct(keys)
 
-    keys, back = packed(x, y, label), packed(y, x, label + directed)
+    keys, turned = packed(x, y, there), packed(y, x, back)
     listed = len(keys)
-    if not np.array_equal(keys, back):
-        keys = distinct(np.concatenate([keys, back]))
-    parts = []
-    for bits in (label_bits, node_bits, node_bits):
-        parts.append(keys.astype(np.int32) & ((1 << bits) - 1))
-        keys >>= bits
-    return parts[2], parts[1], parts[0], listed
+    if not np.array_equal(keys, turned):
+        keys = distinct(np.concatenate([keys, turned]))
+    offsets = np.searchsorted(keys, np.arange(nodes + 1) << (node_bits + label_bits))
+    label = keys.astype(there.dtype) & ((1 << label_bits) - 1)
+    keys >>= label_bits
+    keys &= (1 << node_bits) - 1
+    return offsets, keys.astype(np.int32), label, listed

@@ -127,6 +127,8 @@ def spans(starts: Numbers, counts: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def distinct(values: Numbers) -> Numbers:
-    """Sorted. Several times as fast as `np.unique`, which hashes first."""
-    values = np.sort(values)
-    return values[np.concatenate([[True], values[1:] != values[:-1]])] if len(values) else values
+    """Sorts `values` in place. Several times as fast as `np.unique`, which hashes first."""
+    values.sort()
+    first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return values if first.all() else values[first]

@@ -46,8 +46,8 @@ class _Spellings:
 
     def number(self, batch: pl.DataFrame, key: str, prefix: str = "") -> NDArray[np.int32]:
         keys = batch[key].to_numpy()
-        numbers: NDArray[np.int32] = self._guesses[keys & (_SLOTS - 1)]
-        missed = np.flatnonzero(self._keys[numbers] != keys) if self._rows else np.arange(len(keys))
+        numbers: NDArray[np.int32] = self._guesses.take(keys & (_SLOTS - 1))
+        missed = np.flatnonzero(self._keys.take(numbers) != keys) if self._rows else np.arange(len(keys))
         unsure, first, back = np.unique(keys[missed], return_index=True, return_inverse=True)
         known = len(self._rows)
         found = np.array([self._numbers.setdefault(one, len(self._numbers)) for one in unsure.tolist()], np.int32)
@@ -86,7 +86,7 @@ def _read(path: Path) -> Contents:
     if not batches:
         raise InputError(f"{path} has no edges.")
     spellings, claims = ends.table(), said.table()
-    edges = _whole_rows(path, pl.concat(batches), spellings, claims, header.line + 2)
+    edges = _whole_rows(path, pl.concat(batches, rechunk=True), spellings, claims, header.line + 2)
     nodes, numbers = _nodes(spellings, edges)
     edges = edges.with_columns(pl.Series(end, numbers[edges[end].to_numpy()]) for end in "xy")
     return Contents(nodes, edges, _claims(claims), listed_both_ways="x_index" in places)

@@ -20,7 +20,7 @@ class ShortestPaths:
     def __init__(self, store: Store, sources: Numbers, targets: Numbers, max_hops: int) -> None:
         self._store, self._size = store, len(store.degrees)
         self._hops: dict[int, int] = {}
-        keys = [starts * self._size + ends for starts, ends in self._search(distinct(sources), targets, max_hops)]
+        keys = [starts * self._size + ends for starts, ends in self._search(np.unique(sources), targets, max_hops)]
         self._starts, self._ends = np.divmod(distinct(np.concatenate([sources[:0], *keys])), self._size)
 
     def hops(self, source: int) -> int | None:
@@ -64,7 +64,7 @@ class ShortestPaths:
 
     def _search(self, waiting: Numbers, targets: Numbers, max_hops: int) -> list[Steps]:
         """Each round adds a hop to one side, and so settles the sources that are just that far away."""
-        degrees, rim = self._store.degrees, distinct(targets)
+        degrees, rim = self._store.degrees, np.unique(targets)
         inside = self._marked(rim)
         self._hops.update(dict.fromkeys(waiting[inside[waiting]].tolist(), 0))
         waiting = waiting[~inside[waiting]]

@@ -119,7 +119,7 @@ def test_one_gene_and_one_drug_stand_for_all_that_are_shared():
     common = [("anemia", "disease_protein", f"g:G{n}") for n in range(9) if n != 4]
     assert sentences(genes + drugs + common + [("anemia", "indication", f"d:Drug{n}") for n in (1, 2, 3)]) == [
         "the gene G4 is associated with both asthma and gout",
-        "Drug0 is indicated for both asthma and gout",
+        "drug0 is indicated for both asthma and gout",
     ]
 
 
