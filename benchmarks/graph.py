@@ -26,6 +26,12 @@ SOURCES = 100
 ROUNDS = 3
 NETWORKX_QUERIES = 5
 Paths = list[list[int]]
+_OPEN = """
+import sys, time, kgtrace
+load_graph, start = kgtrace.load_graph, time.perf_counter()
+load_graph(sys.argv[1]).node("gout")
+print(time.perf_counter() - start)
+"""
 
 
 def main(file: Path | None, work: Path, neo4j: bool) -> None:
@@ -47,7 +53,7 @@ def main(file: Path | None, work: Path, neo4j: bool) -> None:
 
 def loading(file: Path, work: Path) -> Path:
     """Whole processes, from start to exit. The file is in the page cache for both sides."""
-    load = (sys.executable, "-c", "import sys, kgtrace; kgtrace.load_graph(sys.argv[1]).node('gout')", file)
+    load = (sys.executable, "-c", _OPEN, file)
     with file.open("rb") as warm:
         while warm.read(1 << 24):
             pass
@@ -59,6 +65,7 @@ def loading(file: Path, work: Path) -> Path:
     report("  times as fast, by the median", f"{theirs.seconds / first:.1f}", "10", theirs.seconds >= 10 * first)
     later = sorted((measure(*load, cache=work / "cache0") for _ in range(5)), key=lambda cost: cost.seconds)[2]
     report("A later open, with Python's start (median of 5)", later, "under 1 s", later.seconds < 1)
+    report("  of which opening and finding a node by name", f"{float(later.output):.2f} s")
     return work / "cache0"
 
 

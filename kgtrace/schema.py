@@ -20,7 +20,7 @@ ProbabilitySource = Literal["logprobs", "stated"]
 class Frozen(BaseModel):
     """Validated once, then trusted. Unknown keys are ignored, so that newer files stay readable."""
 
-    model_config = ConfigDict(frozen=True, extra="ignore")
+    model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True)
 
 
 class Node(Frozen):

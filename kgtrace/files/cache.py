@@ -12,7 +12,6 @@ import xxhash
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from kgtrace.files.progress import note
 from kgtrace.files.writing import replace_file
 
 T = TypeVar("T")
@@ -93,8 +92,10 @@ def cached(
                 check_seal(folder)
                 return load(folder)
             except faults:
-                note(f"The cache in {folder} is damaged. Building it again.")
+                notice = f"The cache in {folder} is damaged. Building it again."
         if notice:
+            from kgtrace.files.progress import note
+
             note(notice)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()

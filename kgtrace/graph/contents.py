@@ -101,7 +101,7 @@ def read_description(text: str | bytes, place: str) -> Description:
 
 
 class Store(Protocol):
-    """Where a graph's edges lie. A node is known by its number, its row in `table`."""
+    """Where a graph's edges lie. A node is known by its number, its row in `table`, which is sorted by id."""
 
     description: Description
     table: pl.DataFrame

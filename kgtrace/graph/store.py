@@ -1,7 +1,7 @@
 """A knowledge graph, the same whichever store holds its edges, and how one is opened."""
 
 import json
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -11,12 +11,10 @@ from typing import Self
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from rapidfuzz import fuzz, process
 
 from kgtrace.errors import InputError
 from kgtrace.files.cache import cache_folder, cached, quick_digest, remembered_digest
 from kgtrace.files.hosts import require_allowed
-from kgtrace.files.progress import warn
 from kgtrace.graph.arrays import DAMAGE, ArrayStore, open_built, write_built
 from kgtrace.graph.bolt import host_of, is_address
 from kgtrace.graph.contents import GRAPH_FORMAT, NO_ATTRIBUTES, Numbers, Store
@@ -65,11 +63,8 @@ class Graph:
         return {node_id: number for number, node_id in enumerate(self.table["id"].to_list())}
 
     @cached_property
-    def _names(self) -> dict[str, list[int]]:
-        names = defaultdict(list)
-        for number, name in enumerate(self.table["name"].to_list()):
-            names[_name_key(name)].append(number)
-        return dict(names)
+    def _names(self) -> pl.Series:
+        return _name_keys(self.table["name"])
 
     def number(self, node: Node) -> int:
         return self._numbers[node.id]
@@ -81,7 +76,7 @@ class Graph:
 
     def namesakes(self, name: str) -> list[Node]:
         """The nodes of this name, whatever its letter case: PrimeKG has many conditions as disease and phenotype."""
-        return [self.at(number) for number in self._names.get(_name_key(name), ())]
+        return [self.at(number) for number in (self._names == _name_keys(pl.Series([name]))[0]).arg_true()]
 
     def node(self, id_or_name: str) -> Node:
         """A node by its id or its unique name; failing those, by a synonym or cross reference that it alone has.
@@ -90,8 +85,10 @@ class Graph:
         """
         wanted = id_or_name.strip()
         for node_id in (wanted, curie(wanted)):
-            if node_id in self:
-                return self.at(self._numbers[node_id])
+            # The ids are sorted. One look-up is not worth an index of them all.
+            number = bisect_left(ids := self.table["id"], node_id)
+            if number < len(self) and ids[number] == node_id:
+                return self.at(number)
         named = self.namesakes(wanted)
         named = [node for node in named if node.name == wanted] or named or self._also_known_as(wanted)
         if len(named) == 1:
@@ -114,12 +111,14 @@ class Graph:
 
     def _offer(self, wanted: str) -> str:
         """Names spelled nearly so; then names that hold these words, the best known first."""
-        key = _name_key(wanted)
-        near = [name for name, _, _ in process.extract(key, list(self._names), scorer=fuzz.ratio, score_cutoff=65)]
-        close = [name for name in near if fuzz.ratio(key, name) >= 85]
-        holding = [name for name in self._names if key and all(word in name for word in key.split())]
-        holding.sort(key=lambda name: -self.degrees[self._names[name][0]])
-        names = [self.at(self._names[name][0]).name for name in list(dict.fromkeys([*close, *holding, *near]))[:3]]
+        from rapidfuzz import fuzz, process
+
+        key, keys = _name_keys(pl.Series([wanted]))[0], self._names.to_list()
+        near = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=65)
+        holding = [n for n, name in enumerate(keys) if all(word in name for word in key.split())] if key else []
+        holding.sort(key=lambda number: -self.degrees[number])
+        numbers = [*(n for _, score, n in near if score >= 85), *holding[:10], *(n for _, _, n in near)]
+        names = list(dict.fromkeys(self.at(number).name for number in numbers))[:3]
         return f"Did you mean {' or '.join(map(repr, names))}?" if names else "Give a node's id or its name."
 
     def around(self, numbers: Numbers, labels: NDArray[np.bool_]) -> tuple[Numbers, Numbers]:
@@ -171,8 +170,8 @@ class Graph:
         return GraphPath(nodes=nodes, edges=tuple(edges))
 
 
-def _name_key(name: str) -> str:
-    return " ".join(name.lower().split()).removesuffix(" (disease)")
+def _name_keys(names: pl.Series) -> pl.Series:
+    return names.str.to_lowercase().str.strip_chars().str.strip_suffix(" (disease)")
 
 
 def load_graph(path: str | Path) -> Graph:
@@ -190,6 +189,8 @@ def load_graph(path: str | Path) -> Graph:
     else:
         raise InputError(f"{path}: no such graph file. Give PrimeKG's kg.csv; `kgtrace fetch primekg` downloads it.")
     if store.description.warning:
+        from kgtrace.files.progress import warn
+
         warn(store.description.warning)
     return Graph(store)
 
