@@ -1,6 +1,7 @@
 """Reads the terms of an ontology in OBO format."""
 
 import gzip
+import io
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -34,8 +35,9 @@ def read_obo(path: Path) -> list[Term]:
     if not path.is_file():
         raise InputError(f"{path}: no such file. {_CURE}")
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            terms = list(_terms(fastobo.iter(file, threads=1)))
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            # fastobo wants every line to end in a line feed, the last one too.
+            terms = list(_terms(fastobo.iter(io.BytesIO(f"{file.read()}\n".encode()), threads=1)))
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno} is not OBO ({error.msg}). {_CURE}") from error
     except (OSError, EOFError, ValueError, TypeError, zlib.error) as error:

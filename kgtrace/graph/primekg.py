@@ -85,7 +85,7 @@ def _read(path: Path) -> Contents:
     ]
     if not batches:
         raise InputError(f"{path} has no edges.")
-    spellings, claims = ends.table(), said.table()
+    spellings, claims = ends.table().with_columns(pl.col("type").str.to_lowercase()), said.table()
     edges = _whole_rows(path, pl.concat(batches, rechunk=True), spellings, claims, header.line + 2)
     nodes, numbers = _nodes(spellings, edges)
     edges = edges.with_columns(pl.Series(end, numbers[edges[end].to_numpy()]) for end in "xy")
@@ -104,7 +104,12 @@ def _whole_rows(
     if lacking.any() or unsaid.any() or heading.any():
         keep = ~((empty[x] & empty[y] & unsaid[claim]) | heading[claim])
         if len(broken := np.flatnonzero(keep & (lacking[x] | lacking[y] | unsaid[claim]))):
-            raise InputError(f"{path}, row {broken[0] + first_row} lacks a value: the file may be cut short.")
+            row = int(broken[0])
+            cells = claims.row(int(claim[row]), named=True) | {"display_relation": ""}
+            for end, numbers in (("x", x), ("y", y)):
+                cells |= {f"{end}_{name}": cell for name, cell in spellings.row(int(numbers[row]), named=True).items()}
+            column = next(name for name, cell in cells.items() if cell is None)
+            raise InputError(f"{path}, row {row + first_row} has no {column}: the file may be cut short.")
         edges = edges.filter(keep)
     if not edges.height:
         raise InputError(f"{path} has no edges.")

@@ -171,7 +171,12 @@ class Graph:
 
 
 def _name_keys(names: pl.Series) -> pl.Series:
-    return names.str.to_lowercase().str.strip_chars().str.strip_suffix(" (disease)")
+    return (
+        names.str.to_lowercase()
+        .str.replace_all("\xa0", " ", literal=True)
+        .str.strip_chars()
+        .str.strip_suffix(" (disease)")
+    )
 
 
 def load_graph(path: str | Path) -> Graph:

@@ -171,6 +171,12 @@ def test_a_parent_that_nobody_defines_is_reported(capsys):
     assert "such as BFO:1" in capsys.readouterr().err
 
 
+def test_an_ontology_reads_as_an_editor_saves_it():
+    clean = read_obo(Path(obo("id: DOID:1; name: Ménière disease; is_a: DOID:2", "id: DOID:2; name: b")))
+    Path("my.obo").write_text(Path("my.obo").read_text().rstrip(), "utf-8-sig", newline="\r\n")
+    assert read_obo(Path("my.obo")) == clean
+
+
 def test_a_real_ontology_is_a_graph_by_itself(shared):
     sample = shared / "ontologies" / "doid_sample.obo.gz"
     graph = kgtrace.load_graph(built(sample))

@@ -134,7 +134,15 @@ def test_a_cut_archive_or_a_foreign_file_is_refused():
 
 def test_a_file_as_a_spreadsheet_saves_it_is_the_same_graph():
     header, *rows = write_graph("kg.csv", EDGES).read_text().replace(",", ";").splitlines()
-    lines = ["\ufeffMy graph;;", header.upper(), rows[0], ";" * 11, "", header, *rows[1:]]
+    lines = [
+        "\ufeffMy graph;;",
+        header.upper(),
+        rows[0].replace(";disease;", ";Disease ;"),
+        ";" * 11,
+        "",
+        header,
+        *rows[1:],
+    ]
     Path("saved.csv").write_text("\r\n".join(lines), "utf-8")
     assert kgtrace.load_graph(built("saved.csv")).digest == kgtrace.load_graph(built("kg.csv")).digest
 
