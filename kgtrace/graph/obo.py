@@ -28,6 +28,10 @@ class Term:
     namespace: str | None = None
 
 
+def is_obo(path: Path) -> bool:
+    return path.name.lower().endswith((".obo", ".obo.gz"))
+
+
 def read_obo(path: Path) -> list[Term]:
     """The terms that have a name and are not obsolete."""
     import fastobo

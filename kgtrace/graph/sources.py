@@ -13,7 +13,7 @@ from kgtrace.graph.arrays import DESCRIPTION
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.bolt import is_address
 from kgtrace.graph.contents import CLAIMS, EDGES, NO_ATTRIBUTES, NODES, Contents
-from kgtrace.graph.obo import read_obo
+from kgtrace.graph.obo import is_obo, read_obo
 from kgtrace.graph.store import load_graph
 
 _NAMESPACE_TYPES = ("biological_process", "molecular_function", "cellular_component")
@@ -40,7 +40,7 @@ def read_sources(places: Sequence[str]) -> Iterator[Source]:
             if not files:
                 raise InputError(f"{path} holds no built graph, and no nodes.tsv or edges.tsv. {_CURE}")
             yield from read_sources(list(map(str, files)))
-        elif path.name.lower().endswith((".obo", ".obo.gz")):
+        elif is_obo(path):
             yield Source(place, "OBO", _ontology(path))
         else:
             try:

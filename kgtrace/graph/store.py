@@ -20,6 +20,7 @@ from kgtrace.graph.bolt import host_of, is_address
 from kgtrace.graph.contents import GRAPH_FORMAT, NO_ATTRIBUTES, Numbers, Store
 from kgtrace.graph.curies import GROUP, curie
 from kgtrace.graph.neo4j_store import Neo4jStore
+from kgtrace.graph.obo import is_obo
 from kgtrace.graph.primekg import read_primekg
 from kgtrace.graph.relations import Kind, kind_of
 from kgtrace.graph.search import ShortestPaths
@@ -189,6 +190,8 @@ def load_graph(path: str | Path) -> Graph:
         store = Neo4jStore(str(path))
     elif (place := Path(path).expanduser()).is_dir():
         store = open_built(place)
+    elif is_obo(place):
+        raise InputError(f"{path} is an ontology. Make a graph of it with: kgtrace graph merge {path} --out DIR")
     elif place.is_file():
         store = _cached_store(place)
     else:

@@ -55,6 +55,7 @@ def test_an_id_means_one_node():
         (("neighbors", "gout", "--limit", 1), 0, "These are 1 of 3"),
         (("neighbors", "gout", "--relation", "cures"), 2, "It has: contraindication"),
         (("stats", "--graph", "."), 2, "Give kg.csv"),
+        (("stats", "--graph", "hp.obo"), 2, "kgtrace graph merge hp.obo"),
         (("export", "--out", "g.json"), 2, "Pass --format"),
         (("export", "--out", "g", "--format", "neo4j"), 2, "bolt://"),
     ],
