@@ -38,7 +38,15 @@ def _mappings() -> pl.DataFrame:
 
 
 def mondo_rows(part: str) -> list[Mapped]:
-    """The ICD-10-CM rows. A hash of the three-character category puts half in `tune` and half in `report`."""
+    """A hash of the three-character category puts the ICD-10-CM rows in `tune` or `report`. `who` has WHO's ICD-10."""
+    if part == "who":
+        found = _mappings().filter(
+            pl.col("object_id").str.starts_with("ICD10WHO:"), pl.col("object_label").is_not_null()
+        )
+        cells = found["object_label", "object_id", "subject_id", "subject_label"].iter_rows()
+        return [
+            Mapped(Query(title, "icd10who", clean_code(code.partition(":")[2])), *gold) for title, code, *gold in cells
+        ]
     rows = []
     for row in _mappings().filter(pl.col("object_id").str.starts_with("ICD10CM:")).iter_rows(named=True):
         code = clean_code(row["object_id"].removeprefix("ICD10CM:"))

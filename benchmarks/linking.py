@@ -34,23 +34,22 @@ def link(queries: list[Query], protocol: Protocol, embedder: str, graph=SUBGRAPH
 def mondo(embedder: str) -> None:
     judge = link_sets.Judge()
     for name, protocol in PROTOCOLS.items():
-        for part in ("tune", "report"):
+        for part in ("tune", "report", "who"):
             rows = link_sets.mondo_rows(part)
             links = link([row.query for row in rows], protocol, embedder)
             counts = Counter(judge.verdict(found.node, row) for found, row in zip(links, rows, strict=True))
             linked = len(rows) - counts["unlinked"]
             held = (name, part) == ("ours", "report")
-            what = f"MONDO ICD-10-CM, {part} half ({len(rows)} rows), {name}"
+            what = f"MONDO, {part} ({len(rows)} rows), {name}"
             report(f"{what}, linked", f"{linked / len(rows):.1%}", "90%", linked >= 0.9 * len(rows) if held else None)
             figures = ", ".join(f"{kind} {counts[kind] / linked:.1%} ({counts[kind]})" for kind in ("exact", "broader"))
             report(f"{what}, of the links", figures)
-            wrong = counts["wrong"] / linked
-            report(
-                f"{what}, not vouched for", f"{wrong:.1%} ({counts['wrong']})", "5%", wrong <= 0.05 if held else None
-            )
-            if part == "report":
+            report(f"{what}, not vouched for by MONDO", f"{counts['wrong'] / linked:.1%} ({counts['wrong']})")
+            if part != "tune":
                 doubted = [f for f, row in zip(links, rows, strict=True) if judge.verdict(f.node, row) == "wrong"]
-                report(f"{what}, those when read", read_labels(doubted)[1])
+                faulty, words = read_labels(doubted)
+                met = faulty <= 0.05 * linked if held else None
+                report(f"{what}, wrong when those are read", f"{faulty / linked:.1%} ({words})", "5%", met)
 
 
 def read_labels(links: list[Link]) -> tuple[int, str]:

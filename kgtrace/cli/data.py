@@ -17,17 +17,23 @@ from kgtrace.cli.options import (
 
 
 def fetch(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="What to download: primekg.")],
+    names: Annotated[list[str], Argument(metavar="NAME...", help="What to download: primekg or mondo.")],
     to: Annotated[Path | None, Option(metavar="DIR", help="Where to put it. [default: the cache]")] = None,
-    url: Annotated[str | None, Option(help="A mirror. The checksum still applies.")] = None,
+    url: Annotated[str | None, Option(help="A mirror of the file, or of mondo's folder.")] = None,
 ) -> None:
     """Download public data, check it, and print its path."""
     from kgtrace.files import downloads
     from kgtrace.files.progress import note
 
+    def check(file: Path) -> object:
+        from kgtrace.graph.obo import read_obo
+        from kgtrace.graph.sssom import read_sssom
+
+        return read_obo(file) if file.suffix == ".obo" else read_sssom(file)
+
     for name, download in [(name, downloads.find_download(name)) for name in names]:
-        note(f"{name}: {download.size / 1e6:,.0f} MB. {download.terms}")
-        print(downloads.fetch(name, to, url))
+        note(f"{name}: {download.notice}")
+        print(downloads.fetch(name, to, url, check))
 
 
 def cohort(

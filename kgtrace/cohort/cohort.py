@@ -1,10 +1,12 @@
 """A cohort: visits in time order, their diagnoses, and the record up to any one of them."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 
@@ -108,7 +110,16 @@ class Cohort:
         return self._titles.get((system, code)) or title_of(system, code)
 
     def codes(self, position: int) -> list[Code]:
-        return [(entry["system"], entry["code"]) for entry in self._visits["codes"][position]]
+        systems, codes, starts = self._flat_codes
+        span = slice(starts[position], starts[position + 1])
+        return list(zip(systems[span], codes[span], strict=True))
+
+    @cached_property
+    def _flat_codes(self) -> tuple[list[System], list[str], list[int]]:
+        """As plain lists, since a run asks for each visit's codes many times and polars is slow a row at a time."""
+        rows = self._visits["codes"].explode().struct.unnest()
+        systems, codes = ([sys.intern(text) for text in rows[column]] for column in ("system", "code"))
+        return cast(list[System], systems), codes, [0, *self._visits["codes"].list.len().cum_sum()]
 
     def position(self, patient_id: str, visit_id: str | None = None) -> int:
         """The place of a patient's visit, by default their last."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -48,8 +48,13 @@ class Target(Frozen):
 
     def label(self, codes: Iterable[tuple[System, str]]) -> bool | None:
         """Whether a visit has this disease. None where one of its codes might hide it."""
-        found = {self.matches(system, code) for system, code in codes}
+        known = self._matched
+        found = {known[code] if code in known else known.setdefault(code, self.matches(*code)) for code in codes}
         return True if True in found else None if None in found else False
+
+    @cached_property
+    def _matched(self) -> dict[tuple[System, str], bool | None]:
+        return {}
 
 
 def _matches(codes: Prefixes, system: System, code: str) -> bool | None:

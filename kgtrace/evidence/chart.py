@@ -10,12 +10,15 @@ from kgtrace.evidence.words import Stems, stems
 from kgtrace.schema import Diagnosis, Link, Node, Record, System
 
 Links = Mapping[tuple[System, str], Link]
+_ROUGH = ("site", "icd-parent")
 
 
 class Chart:
     def __init__(self, record: Record, links: Links, lexicon: Lexicon) -> None:
         self.record, self._lexicon = record, lexicon
         self.entries: list[tuple[Diagnosis, Link]] = [(d, links[d.system, d.code]) for d in record.diagnoses]
+        self.codes = [(diagnosis.system, diagnosis.code) for diagnosis in record.diagnoses]
+        self._mentioned: dict[Stems, set[bool]] = {}
         self._own = [(diagnosis, link) for diagnosis, link in self.entries if link.status != "family-history"]
 
     def find(self, system: System, code: str) -> tuple[Diagnosis, Link] | None:
@@ -23,25 +26,33 @@ class Chart:
 
     @cached_property
     def _by_code(self) -> dict[tuple[System, str], tuple[Diagnosis, Link]]:
-        return {(diagnosis.system, diagnosis.code): (diagnosis, link) for diagnosis, link in self.entries}
+        return dict(zip(self.codes, self.entries, strict=True))
 
     @cached_property
     def _nodes(self) -> set[str]:
         return {node.id for _, link in self._own for node in link.nodes}
 
     @cached_property
-    def _wordings(self) -> set[Stems]:
-        """For each code, the words of its title, of its official title and of its nodes' names."""
+    def _wordings(self) -> set[tuple[Stems, bool]]:
+        """For each code, the words of its titles and of its nodes' names, and whether it is a past illness."""
         found = set()
         for diagnosis, link in self._own:
             titles = (diagnosis.title, title_of(diagnosis.system, diagnosis.code))
             parts = [*(stems(affirmed(title or "")) for title in titles), *(stems(node.name) for node in link.nodes)]
-            found.add(frozenset().union(*parts))
+            found.add((frozenset().union(*parts), link.status == "history"))
         return found
 
     def mentions(self, name: Stems) -> bool:
         """Whether one of the patient's own codes says all that this name says."""
-        return any(name <= wording for wording in self._wordings)
+        return bool(self._tenses(name))
+
+    def mentions_only_as_past(self, name: Stems) -> bool:
+        return self._tenses(name) == {True}
+
+    def _tenses(self, name: Stems) -> set[bool]:
+        if name not in self._mentioned:
+            self._mentioned[name] = {past for wording, past in self._wordings if name <= wording}
+        return self._mentioned[name]
 
     def has(self, node: Node) -> bool:
         return node.id in self._nodes or self.mentions(stems(node.name))
@@ -59,5 +70,6 @@ class Chart:
 
     @cached_property
     def _unlinked(self) -> set[System]:
-        """The systems in which some illness has no node."""
-        return {table_system(d.system) for d, link in self._own if link.status == "current" and not link.node}
+        """The systems in which some illness has no node, or only one that could hide anything."""
+        present = ((diagnosis, link) for diagnosis, link in self._own if link.status == "current")
+        return {table_system(d.system) for d, link in present if not link.node or link.method in _ROUGH}

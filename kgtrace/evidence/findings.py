@@ -12,6 +12,11 @@ from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Step
 
 _UP: tuple[Direction, ...] = ("raises", "neutral")
 _DOWN: tuple[Direction, ...] = ("lowers", "neutral")
+_NAMING = {
+    "current": "It is near to {}, but is not one of its codes.",
+    "history": "It is a past illness, and is not one of the codes of {}.",
+    "family-history": "It is a relative's illness, and does not say that the patient has {}.",
+}
 
 
 @dataclass(frozen=True)
@@ -106,12 +111,13 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
         finding = Finding(name, coded, (code.id,), _UP, "raises")
         if subject.is_named_by(code):
             if not has_target:
-                yield replace(
-                    finding, text=f"{coded} It is near to {subject.target.name}, but is not one of its codes."
-                )
-        elif path := next((p for p in evidence.paths if p.nodes[0] in code.nodes and p.id not in used), None):
+                yield replace(finding, text=f"{coded} {_NAMING[code.status].format(subject.target.name)}")
+        elif code.status in ("current", "history") and (
+            path := next((p for p in evidence.paths if p.nodes[0] in code.nodes and p.id not in used), None)
+        ):
             used.add(path.id)
-            yield _with_path(finding, path)
+            past = " It is a past illness." if code.status == "history" else ""
+            yield _with_path(replace(finding, text=coded + past), path)
 
 
 def _with_path(finding: Finding, path: PathEvidence) -> Finding:

@@ -1,14 +1,18 @@
 """The evidence that a case starts from, and its numbering as tools add to it."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.paths import STRONG, Reach, strength
+from kgtrace.evidence.titles import ILLNESS_STATUSES
 from kgtrace.evidence.words import QUALIFIERS, Stems, stems
 from kgtrace.graph.relations import kind_of
 from kgtrace.schema import (
@@ -39,6 +43,14 @@ def _illness(node: Node) -> Stems:
     return stems(node.name) - QUALIFIERS
 
 
+class Bearing(NamedTuple):
+    """How a code bears on a target."""
+
+    role: Role
+    names_target: bool
+    route: Route | None
+
+
 @dataclass
 class Subject:
     """A target with all that is known of it before any patient is seen."""
@@ -47,30 +59,28 @@ class Subject:
     reach: Reach
     choice: Choice
     lexicon: Lexicon
-    _roles: dict[tuple[System, str], Role] = field(default_factory=dict)
-    _best: dict[tuple[System | None, str | None], Route | None] = field(default_factory=dict)
+    _bearings: dict[tuple[System, str], Bearing] = field(default_factory=dict)
 
-    def role(self, code: Diagnosis) -> Role:
-        key = (code.system, code.code)
-        if key not in self._roles:
-            self._roles[key] = self.target.role_of(*key)
-        return self._roles[key]
+    def bearing(self, diagnosis: Diagnosis, link: Link) -> Bearing:
+        """Worked out once a code, since a run has one link for each."""
+        key = (diagnosis.system, diagnosis.code)
+        if key not in self._bearings:
+            self._bearings[key] = Bearing(self.target.role_of(*key), self.is_named_by(link), self._best_route(link))
+        return self._bearings[key]
 
     def is_named_by(self, code: Link | CodeEvidence) -> bool:
-        return any(node.id in self._placed for node in code.nodes)
+        return code.status in ILLNESS_STATUSES and any(node.id in self._placed for node in code.nodes)
 
-    def best_route(self, link: Link) -> Route | None:
-        """From any of a code's nodes. A path that was chosen for the target beats the rest."""
-        key = (link.system, link.code)
-        if key not in self._best:
-            routes = self.reach.best_of(link.nodes)
-            preferred = [route for route in routes if route in self.choice.routes]
-            strong = max(map(strength, routes), default=0) >= STRONG
-            preferred = [route for route in preferred if (strength(route) >= STRONG) == strong]
-            self._best[key] = max(preferred or routes, key=strength, default=None)
-        return self._best[key]
+    def _best_route(self, link: Link) -> Route | None:
+        """From any of a code's nodes. A path chosen for the target beats the rest. A weak one needs a chosen node."""
+        # What a relative had is no start for a path: it is not this patient's risk factor.
+        routes = self.reach.best_of(link.nodes) if link.status in ("current", "history") else []
+        strong = max(map(strength, routes), default=0) >= STRONG
+        preferred = [route for route in routes if route in self.choice.routes and (strength(route) >= STRONG) == strong]
+        best = max(preferred or routes, key=strength, default=None)
+        return best if best and (strong or self._is_chosen(best)) else None
 
-    def is_chosen(self, route: Route) -> bool:
+    def _is_chosen(self, route: Route) -> bool:
         return any(_illness(node) in self._chosen for node in route.path.nodes[:-1])
 
     @cached_property
@@ -112,7 +122,7 @@ class Numbering:
                 **diagnosis.__dict__,
                 id=f"C{len(self._codes) + 1}",
                 status=link.status,
-                role=self._subject.role(diagnosis),
+                role=self._subject.target.role_of(*key),
                 node=link.node,
                 other_nodes=link.other_nodes,
             )
@@ -147,7 +157,7 @@ def gather(chart: Chart, subject: Subject, protocol: Protocol) -> Evidence:
 
 def target_is_uncoded(chart: Chart, target: Target) -> bool:
     """False also where a code is too coarse to tell, or of a system that the target does not cover."""
-    return target.label((d.system, d.code) for d in chart.record.diagnoses) is False
+    return target.label(chart.codes) is False
 
 
 def _as_published(chart: Chart, subject: Subject, numbering: Numbering) -> None:
@@ -163,42 +173,43 @@ def _as_published(chart: Chart, subject: Subject, numbering: Numbering) -> None:
 
 
 def _for_patient(chart: Chart, subject: Subject, numbering: Numbering) -> None:
-    by_role: dict[Role, list[tuple[Diagnosis, Link]]] = {"target": [], "replaces-target": [], "other": []}
+    by_role: dict[str, list[tuple[Diagnosis, Link]]] = defaultdict(list)
+    routed = []
     for entry in chart.entries:
-        by_role[subject.role(entry[0])].append(entry)
+        role, names_target, route = subject.bearing(*entry)
+        by_role["naming" if role == "other" and names_target else role].append(entry)
+        if route and role == "other" and not names_target:
+            routed.append((*entry, route))
     own = sorted(by_role["target"], key=lambda entry: (entry[0].when != "index", -entry[0].visits))
     for entry in (*own[:TARGET_CODES], *by_role["replaces-target"][:1]):
         numbering.code(*entry)
     if not own and target_is_uncoded(chart, subject.target):
         numbering.absent(subject.choice.placed[0], is_target=True)
-    naming = [entry for entry in by_role["other"] if subject.is_named_by(entry[1])]
-    for entry in naming[:1]:
+    for entry in sorted(by_role["naming"], key=lambda entry: ILLNESS_STATUSES.index(entry[1].status))[:1]:
         numbering.code(*entry)
-    others = [entry for entry in by_role["other"] if entry not in naming]
-    related = _related(others, subject)
+    related = _related(routed)
     for diagnosis, link, route in related:
         numbering.code(diagnosis, link)
         numbering.path(route)
-    for node in [node for node in subject.worth_missing if chart.surely_lacks(node)][:ABSENT_NODES]:
+    for node in islice(filter(chart.surely_lacks, subject.worth_missing), ABSENT_NODES):
         numbering.absent(node)
-    shown = {diagnosis for diagnosis, _, _ in related}
+    shown = {(diagnosis.system, diagnosis.code) for diagnosis, _, _ in related}
     # The first codes of a visit are the reasons for it.
-    present = [(d, link) for d, link in others if d.when == "index" and link.status == "current" and d not in shown]
-    for entry in (present or ([] if own or related else chart.entries))[:CONTEXT_CODES]:
+    now = (entry for entry in by_role["other"] if _is_present(*entry) and (entry[0].system, entry[0].code) not in shown)
+    for entry in list(islice(now, CONTEXT_CODES)) or ([] if own or related else chart.entries[:CONTEXT_CODES]):
         numbering.code(*entry)
 
 
-def _related(entries: list[tuple[Diagnosis, Link]], subject: Subject) -> list[tuple[Diagnosis, Link, Route]]:
-    """The codes with the best paths, no two of them through one node. A weak path needs a chosen node."""
-    ranked = []
-    for diagnosis, link in entries:
-        route = subject.best_route(link)
-        if route and (strength(route) >= STRONG or subject.is_chosen(route)):
-            now = diagnosis.when == "index" and link.status == "current"
-            ranked.append((strength(route) * (1 if now else _NOT_NOW), diagnosis, link, route))
+def _is_present(diagnosis: Diagnosis, link: Link) -> bool:
+    return diagnosis.when == "index" and link.status == "current"
+
+
+def _related(routed: list[tuple[Diagnosis, Link, Route]]) -> list[tuple[Diagnosis, Link, Route]]:
+    """The codes with the best paths, no two of them through one node."""
+    ranked = sorted(routed, key=lambda entry: -strength(entry[2]) * (1 if _is_present(*entry[:2]) else _NOT_NOW))
     related: list[tuple[Diagnosis, Link, Route]] = []
     used: set[Stems] = set()
-    for _, diagnosis, link, route in sorted(ranked, key=lambda entry: -entry[0]):
+    for diagnosis, link, route in ranked:
         through = set(map(_illness, route.path.nodes[:-1]))
         if used.isdisjoint(through) and (strength(route) >= STRONG or len(related) < ROOM_FOR_WEAK):
             related.append((diagnosis, link, route))

@@ -22,6 +22,10 @@ _STATUS_BY_CODE: dict[str, dict[str, Status]] = {
               "[V-Y]": "external-cause"},
 }  # fmt: skip
 _PAST = re.compile(r"(?i)^((family|personal) )?history( of|,) |^old |^late effects? of |^sequelae? of ")
+_NOT_HAD = re.compile(
+    r"(?i).*\b(screening|exposure to|contact with|suspected|susceptibility to|vaccination|immunization|prophylactic"
+    r"|carrier of|observation for)\b.*"
+)
 _BOILERPLATE = re.compile(
     r"""(?ix)
     \[[^]]*] | \([^)]*\)
@@ -56,8 +60,8 @@ def tidy(title: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def affirmed(title: str) -> str:
-    """The title without what it denies, its other words all kept."""
-    return re.sub(r"(?i)\b(without|with no|except|excluding|not having)\b[^,]*", " ", title)
+    """The title without what it denies or only guards against, its other words all kept."""
+    return re.sub(r"(?i)\b(without|with no|except|excluding|not having)\b[^,]*", " ", _NOT_HAD.sub("", title))
 
 
 def illness(title: str) -> str:

@@ -15,6 +15,10 @@ from kgtrace.schema import Edge, Evidence, Node, Problem, Step
 
 _ID = re.compile(r"\b[CAP][1-9]\d?\b(?!\.\d)")
 _QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
+_PAST = re.compile(
+    r"(?i)\b(history|had|past|previous(ly)?|prior|former(ly)?|old|earlier|once|was|were|remission"
+    r"|survivor|sequelae?|late effects?)\b"
+)
 _LEAK = re.compile(
     r"""(?ix)
     \bhint(s|ed)?\b(?!\ at) | \bground[- ]truth | (?<!off.)(?<!drug.)\blabel(s|l?ed)?\b | \bhindsight
@@ -78,6 +82,13 @@ class Verifier:
         """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
         for number, step in enumerate(steps, 1):
             for mention in self._mentions(_without_titles(step.text, evidence)):
+                if (
+                    mention.stance == "claimed"
+                    and chart.mentions_only_as_past(mention.name)
+                    and not _PAST.search(step.text)
+                ):
+                    detail = f"step {number} gives the patient {mention.text!r} now, which the record codes as past"
+                    yield Problem(kind="past-read-as-present", detail=detail)
                 if mention.stance in ("hedged", "denied") or chart.mentions(mention.name):
                     continue
                 names_target = any(mention.name <= stems(name) for name in (target.name, *target.synonyms))

@@ -56,9 +56,8 @@ def remembered_digest(path: Path, digest: Callable[[Path], str] = file_digest) -
 
 def seal(folder: Path) -> None:
     """Record the checksums of a finished folder's files."""
-    files = sorted(file for file in folder.iterdir() if file.is_file() and file.name != SEAL)
-    # A database rewrites its file whenever it is opened, and checks that file itself.
-    sums = {file.name: quick_digest(file) for file in files if file.suffix != ".sqlite3"}
+    files = sorted(file for file in folder.rglob("*") if file.is_file() and file.name != SEAL)
+    sums = {file.relative_to(folder).as_posix(): quick_digest(file) for file in files}
     replace_file(folder / SEAL, [json.dumps(sums, indent=1)])
 
 

@@ -1,5 +1,7 @@
-"""Public files that kgtrace can download, each pinned to its checksum."""
+"""Public files that kgtrace can download, each pinned to a checksum, a commit or a release."""
 
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,21 +14,47 @@ from kgtrace.files.progress import progress_bar
 
 
 @dataclass(frozen=True)
-class Download:
+class File:
     url: str
-    file_name: str
-    checksum: str
-    size: int
-    terms: str
+    name: str
+    checksum: str | None = None
+    size: int | None = None
+
+
+@dataclass(frozen=True)
+class Download:
+    files: tuple[File, ...]
+    notice: str
+
+
+def _mondo_mapping(name: str, commit: str) -> File:
+    name = f"mondo_{name}.sssom.tsv"
+    return File(
+        f"https://raw.githubusercontent.com/monarch-initiative/mondo/{commit}/src/ontology/mappings/{name}", name
+    )
 
 
 DOWNLOADS = {
     "primekg": Download(
-        url="https://dataverse.harvard.edu/api/access/datafile/6180620",
-        file_name="kg.csv",
-        checksum="md5:aac8191d4fbc5bf09cdf8c3c78b4e75f",
-        size=981_751_236,
-        terms="Some of PrimeKG's sources (DrugBank, DisGeNET, CTD) restrict commercial use.",
+        (
+            File(
+                url="https://dataverse.harvard.edu/api/access/datafile/6180620",
+                name="kg.csv",
+                checksum="md5:aac8191d4fbc5bf09cdf8c3c78b4e75f",
+                size=981_751_236,
+            ),
+        ),
+        "982 MB. Some of PrimeKG's sources (DrugBank, DisGeNET, CTD) restrict commercial use.",
+    ),
+    "mondo": Download(
+        (
+            _mondo_mapping("exactmatch_icd10cm", "c61e9b927466c135add4315b61678cc259184379"),
+            _mondo_mapping("exactmatch_icd10who", "e60fbf149f2b10483e292b3d341599326db882a4"),
+            _mondo_mapping("exactmatch_sctid", "e60fbf149f2b10483e292b3d341599326db882a4"),
+            _mondo_mapping("hasdbxref_icd9", "a9c8ccaeb97a58abfe82b4d6d219f2ddb638b24b"),
+            File("https://github.com/monarch-initiative/mondo/releases/download/v2026-05-05/mondo.obo", "mondo.obo"),
+        ),
+        "The Mondo Disease Ontology and its mappings, under CC BY 4.0. Give the folder to --xrefs and --synonyms.",
     ),
 }
 
@@ -39,25 +67,44 @@ def find_download(name: str) -> Download:
     return DOWNLOADS[name.lower()]
 
 
-def fetch(name: str, folder: Path | None = None, url: str | None = None) -> Path:
-    """Download a file unless a sound copy is there. A failed download replaces nothing."""
-    download = find_download(name)
-    url = url or download.url
-    if not url.startswith(("http://", "https://")):
+def fetch(name: str, folder: Path | None, url: str | None, check: Callable[[Path], object]) -> Path:
+    """Download what is not there yet, and give its file or, if it has several, their folder.
+
+    `check` raises InputError for an unsound file, and serves those without a checksum. A failure replaces nothing.
+    """
+    files = find_download(name).files
+    if url and not url.startswith(("http://", "https://")):
         raise InputError(f"{url!r} is no web address. Give one that starts with https://.")
+    folder = (folder or cache_folder("downloads") / name.lower()).expanduser().absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        address = file.url if not url else url if len(files) == 1 else f"{url.rstrip('/')}/{file.name}"
+        if file.checksum:
+            _retrieve(address, file, folder)
+        elif (folder / file.name).exists():
+            check(folder / file.name)
+        else:
+            with tempfile.TemporaryDirectory(dir=folder, prefix=".") as drafts:
+                _retrieve(address, file, Path(drafts))
+                try:
+                    check(Path(drafts, file.name))
+                except InputError as error:
+                    raise InputError(
+                        f"What {address} sent is not {file.name}, so it was discarded. Try again."
+                    ) from error
+                Path(drafts, file.name).replace(folder / file.name)
+    return folder / files[0].name if len(files) == 1 else folder
+
+
+def _retrieve(url: str, file: File, folder: Path) -> None:
     pooch.get_logger().setLevel("WARNING")
     with progress_bar(in_bytes=True) as progress:
         try:
-            saved = pooch.retrieve(
-                url,
-                known_hash=download.checksum,
-                fname=download.file_name,
-                path=folder or cache_folder("downloads") / name.lower(),
-                downloader=pooch.HTTPDownloader(progressbar=_Bar(progress, download), chunk_size=1 << 20, timeout=60),
-            )
+            downloader = pooch.HTTPDownloader(progressbar=_Bar(progress, file), chunk_size=1 << 20, timeout=60)
+            pooch.retrieve(url, known_hash=file.checksum, fname=file.name, path=folder, downloader=downloader)
         except ValueError as error:
             raise InputError(
-                f"What {url} sent does not have the checksum {download.checksum}, so it was discarded. "
+                f"What {url} sent does not have the checksum {file.checksum}, so it was discarded. "
                 "Try again, or name a mirror of the same file with --url."
             ) from error
         except OSError as error:
@@ -65,25 +112,27 @@ def fetch(name: str, folder: Path | None = None, url: str | None = None) -> Path
                 f"Could not download {url}: {error}. Check the connection and the free space, "
                 "or name a mirror with --url."
             ) from error
-    return Path(saved)
 
 
 class _Bar:
-    """The part of tqdm's interface that pooch calls. Its closing reset and refill need no drawing."""
+    """The part of tqdm's interface that pooch calls. It sets `total`, and refills the bar after a closing reset."""
 
-    def __init__(self, progress: Progress, download: Download) -> None:
-        self.total = download.size
-        self._progress, self._download = progress, download
-        self._done = 0
+    def __init__(self, progress: Progress, file: File) -> None:
+        self.total = 0
+        self._progress, self._file = progress, file
+        self._done, self._ended = 0, False
 
     def update(self, size: int) -> None:
+        if self._ended:
+            return
+        total = self._file.size or self.total or None
         if not self._progress.task_ids:
-            self._progress.add_task(self._download.file_name, total=self._download.size)
-        self._done = min(self._done + size, self._download.size)
-        self._progress.update(self._progress.task_ids[0], completed=self._done)
+            self._progress.add_task(self._file.name, total=total)
+        self._done += size
+        self._progress.update(self._progress.task_ids[0], completed=min(self._done, total or self._done))
 
     def reset(self) -> None:
-        pass
+        self._ended = True
 
     def close(self) -> None:
         pass

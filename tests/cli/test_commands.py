@@ -8,7 +8,7 @@ import pytest
 import kgtrace
 from tests.support.command import run
 from tests.support.files import patient_in, write_csv, write_patients
-from tests.support.llama import free_port
+from tests.support.ports import free_port
 from tests.support.scripted_server import answer, text_of
 
 

@@ -56,3 +56,11 @@ def test_on_real_data_every_trace_passes_and_every_path_starts_at_a_code(mimic4,
 def test_an_earlier_code_is_not_said_to_have_ended_while_another_names_the_illness(starter):
     trace = last_trace(starter, ["N18.9", "N18.4"], "chronic-kidney-disease")
     assert trace.steps[0].text.endswith("(N18.9) was coded at the earlier visit.")
+
+
+def test_no_path_starts_at_a_relatives_illness_and_a_past_one_is_called_past(starter):
+    patients = write_patients("p.csv", {"a": ["Z82.49 Z83.3"], "b": ["Z87.01"]})
+    kgtrace.trace(patients, starter, "none", "run", targets="shock", visits="last")
+    relative, past = sorted(kgtrace.read_traces("run"), key=lambda trace: trace.patient_id)
+    assert (any(code.node for code in relative.codes), relative.paths) == (True, ())
+    assert any("It is a past illness." in step.text and "P1" in step.cites for step in past.steps)

@@ -125,3 +125,19 @@ def test_a_hinted_trace_that_gives_its_hint_away_is_rejected(case, text):
 def test_a_hinted_trace_may_speak_of_the_next_visit_as_a_forecast(case):
     text = "It is unlikely to be coded at the next visit, and off-label use hints at nothing."
     assert case[1](hinted=True, steps=saying(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("Z87.01", "The patient has pneumonia.", ["past-read-as-present"]),
+        ("Z87.01", "The patient had pneumonia.", []),
+        ("Z13.1", "The patient has diabetes.", ["condition-not-in-record"]),
+        ("Z83.3", "The patient has diabetes.", ["condition-not-in-record"]),
+    ],
+)
+def test_a_past_screened_or_relatives_illness_is_not_a_present_one(starter, code, text, expected):
+    cohort = kgtrace.load_cohort(write_patients("p.csv", {"a": [code]}))
+    kgtrace.trace(cohort, starter, "none", "run", targets="copd", visits="last")
+    trace = kgtrace.read_traces("run")[0].model_copy(update={"steps": saying(text, ("C1",))})
+    assert [problem.kind for problem in kgtrace.Toolbox(starter).verify(trace, cohort)] == expected

@@ -18,7 +18,8 @@ def mirror(tmp_path, monkeypatch):
     (tmp_path / "good").write_bytes(CONTENT)
     (tmp_path / "cut").write_bytes(CONTENT[:1000])
     checksum = f"md5:{hashlib.md5(CONTENT).hexdigest()}"
-    monkeypatch.setitem(DOWNLOADS, "primekg", replace(DOWNLOADS["primekg"], checksum=checksum, size=len(CONTENT)))
+    file = replace(DOWNLOADS["primekg"].files[0], checksum=checksum, size=len(CONTENT))
+    monkeypatch.setitem(DOWNLOADS, "primekg", replace(DOWNLOADS["primekg"], files=(file,)))
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
@@ -37,3 +38,19 @@ def test_a_bad_download_leaves_no_file(mirror, name, message):
     result = run("fetch", "primekg", "--to", "data", "--url", f"{mirror}/{name}")
     assert (result.code, list(Path("data").iterdir())) == (2, [])
     assert message in result.err
+
+
+def test_fetched_mondo_serves_the_linker_and_a_page_in_its_place_is_discarded(mirror, starter_file, starter):
+    gout = starter.node("gout").id
+    for file in DOWNLOADS["mondo"].files:
+        Path(file.name).write_text(
+            f"#license: x\nsubject_id\tpredicate_id\tobject_id\n{gout}\tskos:exactMatch\tSCTID:90560007\n"
+        )
+    Path("mondo.obo").write_text("<html>Please sign in</html>")
+    result = run("fetch", "mondo", "--to", "data", "--url", mirror)
+    assert (result.code, Path("data/mondo.obo").exists()) == (2, False)
+    assert "is not mondo.obo" in result.err
+    Path("mondo.obo").write_text(f'[Term]\nid: {gout}\nname: gout\nsynonym: "podagra" EXACT []\n')
+    folder = run("fetch", "mondo", "--to", "data", "--url", mirror).out.strip()
+    assert gout in run("link", "90560007", "--system", "snomed", "--graph", starter_file, "--xrefs", folder).out
+    assert gout in run("link", "podagra", "--graph", starter_file, "--synonyms", folder).out

@@ -16,10 +16,9 @@ from kgtrace.evidence.linking.fits import (
     site_names,
     swaps_head,
 )
-from kgtrace.evidence.linking.grammar import leading_terms
 from kgtrace.evidence.linking.names import Name, Names
 from kgtrace.evidence.linking.terms import Terms, read
-from kgtrace.evidence.linking.wordings import is_residual, opened, wordings
+from kgtrace.evidence.linking.wordings import eponyms, is_residual, opened, wordings
 from kgtrace.evidence.linking.xrefs import CrossReferences, Reference
 from kgtrace.evidence.titles import illness, status_of
 from kgtrace.evidence.words import plain_name
@@ -81,10 +80,9 @@ class Candidates:
 
     def of_words(self, text: str, hits: Sequence[tuple[Name, float]]) -> Iterator[Candidate]:
         said = read(text).terms
-        leading = leading_terms(text)
         for part in broader_names(self._names, text):
-            # Sandfly fever is a disease with a name of its own, and the sign "fever" would hide it.
-            if self._names.node(part.name).type != "disease" and any(map(self._names.is_rare, leading - part.terms)):
+            # Wegener's granulomatosis is a disease of its own, and the sign "granulomatosis" would hide it.
+            if self._names.node(part.name).type != "disease" and not eponyms(text) <= part.terms:
                 continue
             bonus = _PARTIAL * part.partial + _COVERING * (len(part.terms & said) / len(said) - 0.5)
             yield self._of(part.name, "part" if part.partial else "broader-name", bonus, sure=not part.partial)
@@ -99,12 +97,7 @@ class Candidates:
                 continue
             if only_adds(terms, said):
                 # "Duane's syndrome" is "Duane retraction syndrome" for short.
-                if (
-                    read(text).general
-                    and read(name.text).general
-                    and any(map(self._names.is_rare, said))
-                    and len(terms - said) <= 2
-                ):
+                if read(text).general and read(name.text).general and eponyms(text) and len(terms - said) <= 2:
                     yield self._of(name, "embedding", floor=0.7, sure=False)
             elif terms != said and is_respelling(terms, said):
                 yield self._of(name, "spelling", _RESPELLED, floor=0.7)
@@ -154,7 +147,7 @@ class Candidates:
                 name = read(found.name).terms
                 if says_more(name, said) and len(terms) > 1:
                     continue
-                if vague:
+                if vague and (found.bonus or name & said):
                     yield replace(found, bonus=_INCLUDED if found.bonus else -_INCLUDED, floor=0.3)
                 elif found.bonus and not only_adds(name, said):
                     yield replace(found, bonus=_INCLUDED if len(terms) == 1 else -_INCLUDED, floor=0.35, sure=False)
@@ -173,12 +166,12 @@ class Candidates:
         for found in each[0] if each else ():
             name = read(found.name).terms
             agreed = all(found.node in [other.node for other in others] for others in each)
-            if exact and agreed:
-                yield replace(found, method="icd10-equivalent", floor=0.0)
+            # It should be the same kind of thing: septic shock is a shock, though its successor leads with sepsis.
+            headless = not read(illness(old)).head <= name
+            if exact and agreed and not (headless and name < said):
+                yield replace(found, method="icd10-equivalent", bonus=2 * found.bonus, floor=0.0)
             elif agreed and not says_more(name, said):
-                # It should be the same kind of thing: septic shock is a shock, though its successor leads with sepsis.
-                doubt = only_adds(name, said) or not read(illness(old)).head <= name
-                bonus = _PARTIAL if doubt else min(found.bonus, _INCLUDED)
+                bonus = _PARTIAL if only_adds(name, said) or headless else min(found.bonus, _INCLUDED)
                 yield replace(found, method="icd10-equivalent", bonus=bonus, floor=0.45, sure=False)
 
     def _above(self, system: System, parent: str, said: Terms) -> Iterator[Candidate]:

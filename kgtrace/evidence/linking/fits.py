@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Prefix
 
 from kgtrace.evidence.linking.grammar import alternatives, clauses
@@ -119,19 +118,24 @@ def _alike(one: str, other: str) -> bool:
     shared = Prefix.similarity(one, other)
     ending = shared >= max(5, len(one) - 4, len(other) - 4, min(len(one), len(other)) - 2)
     slip = shared >= 2 and len(one) >= 7 and OSA.distance(one, other) == 1
-    return (ending or slip) and all(one.endswith(kind) == other.endswith(kind) for kind in ("om", "oid", "sis"))
+    return (ending or slip) and all(
+        one.endswith(kind) == other.endswith(kind) for kind in ("om", "oid", "sis", "em", "ur")
+    )
 
 
 def swaps_head(name: Reading, said: Reading) -> bool:
     """Whether two long names differ in a kindred head alone, as "tropical spastic paraplegia" and "paraparesis" do."""
     shared = name.terms & said.terms
     ours, theirs = name.terms - shared, said.terms - shared
-    kindred = fuzz.ratio("".join(sorted(ours)), "".join(sorted(theirs))) >= 55
+    one, other = "".join(sorted(ours)), "".join(sorted(theirs))
+    kindred = Prefix.similarity(one, other) >= 5 or one.endswith(other) or other.endswith(one)
     return len(name.core & said.core) > 1 and ours <= name.head and theirs <= said.head and kindred
 
 
 def may_reword(name: Reading, said: Reading) -> bool:
     """Whether a name could be other words for what was said: not a part of it, and of no other kind."""
     swapped = bool(name.terms - said.terms and said.terms - name.terms)
+    # Myocarditis is no endocarditis.
+    swapped &= name.head == said.head or name.head.isdisjoint(said.head)
     swapped &= not (name.terms - said.terms) & MODIFIERS
     return swapped and name.general >= said.general and 1 < len(name.terms) <= len(said.terms) + 1

@@ -2,7 +2,7 @@
 
 import re
 
-from kgtrace.evidence.linking.terms import CAUSES, MODIFIERS, Terms, read
+from kgtrace.evidence.linking.terms import CAUSES, MODIFIERS, read
 from kgtrace.evidence.words import tokens
 
 _CLAUSE = re.compile(
@@ -58,12 +58,6 @@ def _is_adjective(word: str) -> bool:
     return bool(_ADJECTIVE.search(word)) or bool(read(word).terms and read(word).terms <= MODIFIERS)
 
 
-def leading_terms(text: str) -> Terms:
-    """Those that stand before the head noun in every alternative."""
-    each = (read(re.split(", | of ", option)[0]) for option in alternatives(clauses(text)[0]))
-    return frozenset.intersection(*(reading.core - reading.head for reading in each))
-
-
 def further_wordings(text: str) -> list[str]:
     """What else a compound title names: its later clauses, and the cause in "hypertensive kidney disease"."""
     main, *later = clauses(text)
@@ -71,4 +65,8 @@ def further_wordings(text: str) -> list[str]:
     # In ICD "and" means "and/or", except after a cause and among complications.
     halves = alternatives(main.split(",")[0]) if causes else []
     certain = (clause.split(", ")[0] for clause in later)
-    return [*halves, *causes, *(one for clause in certain if " or " not in clause for one in alternatives(clause))]
+    return [
+        *(halves or [main] * bool(later)),
+        *causes,
+        *(one for clause in certain if " or " not in clause for one in alternatives(clause)),
+    ]

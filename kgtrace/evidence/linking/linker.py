@@ -136,16 +136,19 @@ class Linker:
 
     def _linked(self, query: Query, node: Node, method: str, score: float, parts: Sequence[Node] = ()) -> Link:
         """Adds the node's twins, and what else a compound title names: a cause or a complication."""
-        others, covered = self._lexicon.twins(node), set(read(node.name).terms)
+        others, covered = self._twins(node), set(read(node.name).terms)
         node = node if method == "xref" else min(others, key=lambda twin: twin.type != "disease")
         text = _text(query) if query.title else ""
         further = (self._node_of(wording, clauses(text)[0]) for wording in further_wordings(text))
         for other in (*parts, *filter(None, further)):
             if other not in parts or not read(other.name).terms <= covered:
-                others += self._lexicon.twins(other)
+                others += self._twins(other)
                 covered |= read(other.name).terms
         rest = tuple(other for other in dict.fromkeys(others) if other != node)
         return _blank(query).model_copy(update={"node": node, "other_nodes": rest, "method": method, "score": score})
+
+    def _twins(self, node: Node) -> list[Node]:
+        return [twin for twin in self._lexicon.twins(node) if read(twin.name).terms == read(node.name).terms]
 
     def _node_of(self, wording: str, main: str) -> Node | None:
         """After "Diabetes with", "renal manifestations" are diabetic ones."""

@@ -1,7 +1,7 @@
 """The names and synonyms of a graph's conditions, found by spelling, by terms and by meaning."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,6 @@ from kgtrace.schema import Node
 
 _NEIGHBOURS = 12
 _NEAR_SPELLING = 88
-_RARE = 4
 _CLASSIFICATION = re.compile(r"(?i)(\w+ )?(disease|disorder|neoplasm|cancer) by |infectious disease with ")
 
 
@@ -64,10 +63,6 @@ class Names:
             for key in self._by_rarest.get(term, ()):
                 if key <= terms:
                     yield from self._by_terms[key]
-
-    def is_rare(self, term: str) -> bool:
-        """Such as a discoverer's name, which alone tells the illness."""
-        return len(self._holders.get(term, ())) <= _RARE
 
     def misspelled(self, text: str) -> list[Name]:
         near = process.extract(text.lower(), self._texts, scorer=fuzz.ratio, limit=3, score_cutoff=_NEAR_SPELLING)
@@ -149,17 +144,9 @@ class Names:
 
     @cached_property
     def _by_rarest(self) -> dict[str, list[Terms]]:
-        found = defaultdict(list)
+        counts, found = Counter(term for key in self._by_terms for term in key), defaultdict(list)
         for key in self._by_terms:
-            found[min(key, key=lambda term: (len(self._holders[term]), term))].append(key)
-        return dict(found)
-
-    @cached_property
-    def _holders(self) -> dict[str, set[int]]:
-        found = defaultdict(set)
-        for key, names in self._by_terms.items():
-            for term in key:
-                found[term].add(names[0][0].number)
+            found[min(key, key=lambda term: (counts[term], term))].append(key)
         return dict(found)
 
     @cached_property

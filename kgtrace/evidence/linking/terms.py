@@ -16,11 +16,14 @@ _SAME = {word: plain for plain, words in _WORDS["same"].items() for word in word
 _ILLNESS, _EMPTY = set(_WORDS["illness"].split()), set(_WORDS["empty"].split())
 _NUMERALS = {numeral: str(n) for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)}
 _COMPOUND = re.compile(rf"(\w{{4,}}?)({'|'.join(_WORDS['endings'])})")
-_ENDING = re.compile(r"(?<=\w{4})(ical|eal|ial|ian|ous|ies|ias|ar|al|ic|ia|us|um|as|es|(?<!s)s|a|e|y)$")
+_ENDING = re.compile(r"(?<=\w{4})(ical|eal|ial|ian|ous|ies|ias|ar|al|ic|ia|us|um|as|(?<=\w{6})es?|(?<!s)s|a|y)$")
 _LETTER_A = re.compile(r"(?i)(?<=[\w,] )a\b(?! [a-z]{4})|(?<=(?:type|itis|amin|roup|ilia) )a\b")
 _SECONDARY = re.compile(r"(?i)\bsecondary\b(?=.*\b(malignant|neoplasm|cancer))|(?<=, )secondary$")
 _DISORDER_OF = re.compile(r"(?i)^[^,]*?\b(disease|disorder|dysfunction)s? of ")
 _VALVE = re.compile(r"(?i)\b(mitral|aortic|tricuspid|pulmonic) (?=stenosis|insufficiency|regurgitation|incompetence)")
+_LEAKING = re.compile(r"(?i)\bvalve (insufficiency|incompetence)")
+# A cancer-related condition is no cancer.
+_RELATED = re.compile(r"(?i)related (disease|disorder|condition)s?$")
 _AFTER_HEAD = re.compile(r"(?i),|\s(?:of|in|with|without|due to|by|from|on|at|to|type|stage|grade)\s")
 
 
@@ -29,7 +32,7 @@ def word_terms(word: str) -> Terms:
     if word in _EMPTY or word in _ILLNESS:
         return frozenset()
     if word not in _SAME and (parts := _COMPOUND.fullmatch(word)):
-        return frozenset({_root(parts[1]), _root(_WORDS["endings"][parts[2]])})
+        return frozenset({_root(_WORDS["roots"].get(parts[1], parts[1])), _root(_WORDS["endings"][parts[2]])})
     return frozenset({_root(word)})
 
 
@@ -75,6 +78,7 @@ def read(text: str) -> Reading:
     if re.search(r"(?i)malignant|neoplasm|cancer", text):
         text = _SECONDARY.sub("metastatic", text)
     text = _VALVE.sub(r"\1 valve ", _LETTER_A.sub("aa", text))
+    text = _RELATED.sub("sequela", _LEAKING.sub("valve regurgitation", text))
     words = _words(text)
     terms = frozenset().union(*map(word_terms, words))
     # In "neuromuscular disorder of bladder" the place is the head.

@@ -1,6 +1,9 @@
 """The nearest names by meaning: sentence-transformers over Chroma indexes."""
 
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -97,15 +100,12 @@ class NameVectors:
         return cached(folder, self._build, self._open, ChromaError, notice=notice)
 
     def _open(self, folder: Path) -> Any:
-        client = _client(folder)
-        try:
-            collection = client.get_collection(_COLLECTION, embedding_function=None)
-            if collection.count() != len(self._names):
-                raise ValueError("names are missing")
-        except BaseException:
-            client.close()
-            raise
-        return collection
+        """A copy, since Chroma writes to what it opens: the cache keeps its checksums, and serves many processes."""
+        copy = Path(tempfile.mkdtemp(prefix="kgtrace-vectors-"))
+        weakref.finalize(self, shutil.rmtree, copy, ignore_errors=True)
+        client = _client(shutil.copytree(folder, copy, dirs_exist_ok=True))
+        weakref.finalize(self, client.close)
+        return client.get_collection(_COLLECTION, embedding_function=None)
 
     def _build(self, folder: Path) -> None:
         # A wide search makes the approximate index agree with an exact one, so that links can be repeated.

@@ -1,49 +1,49 @@
 # General medical English, for comparing names. It holds words only, never a code or a graph's node.
 
-# Words that mean the same in a name. A root such as "nephr" stands for its use in "nephritis" or "nephrolithiasis".
+# Words that mean the same in a name.
 same:
   abdomen: abdominal
   anus: anal
-  artery: arterial arter
+  artery: arterial
   bile: biliary
   bladder: vesical
-  bone: osseous oste
-  brain: cerebral cerebrum encephal
-  breast: mammary mast
-  bronchus: bronchi bronchial bronch
+  bone: osseous
+  brain: cerebral cerebrum
+  breast: mammary
+  bronchus: bronchi bronchial
   colon: colonic
   eye: ocular ophthalmic
-  eyelid: palpebral blephar
+  eyelid: palpebral
   face: facial
   femur: femoral
-  gallbladder: cholecyst
-  heart: cardiac cardi
-  joint: articular arthr
-  kidney: renal nephr
-  larynx: laryngeal laryng
-  liver: hepatic hepat
-  lung: pulmonary pneumon
-  meninges: meningeal mening
-  mouth: oral stomat
-  muscle: muscular myos
-  nerve: neur
-  nose: nasal rhin
-  ovary: ovarian oophor
-  pancreas: pancreatic pancreat
-  pharynx: pharyngeal pharyng
-  prostate: prostatic prostat
-  skin: cutaneous dermat
+  heart: cardiac
+  joint: articular
+  kidney: renal
+  larynx: laryngeal
+  liver: hepatic
+  lung: pulmonary
+  meninges: meningeal
+  mouth: oral
+  muscle: muscular
+  nose: nasal
+  ovary: ovarian
+  pancreas: pancreatic
+  pharynx: pharyngeal
+  prostate: prostatic
+  skin: cutaneous
   spine: spinal
-  spleen: splenic splen
-  stomach: gastric gastr
-  testis: testicular testicle testes orch
+  spleen: splenic
+  stomach: gastric
+  testis: testicular testicle testes
   thorax: thoracic
-  tongue: lingual gloss
+  tongue: lingual
   tooth: teeth dental
   urine: urinary
   uterus: uterine uteri
-  vein: venous phleb
+  vein: venous
   limb: extremity extremities
+  intestine: intestinal bowel
+  valve: valvular
   vertebra: vertebral vertebrae
   abnormality: abnormal anomaly anomalies anomalous abnormalities
   arrhythmia: dysrhythmia dysrhythmias
@@ -101,6 +101,38 @@ endings:
   algia: pain
   omegaly: enlargement
   olithiasis: calculus
+
+# What a root means before such an ending.
+roots:
+  arter: artery
+  oste: bone
+  encephal: brain
+  mast: breast
+  bronch: bronchus
+  blephar: eyelid
+  cholecyst: gallbladder
+  card: heart
+  arthr: joint
+  nephr: kidney
+  laryng: larynx
+  hepat: liver
+  pneumon: lung
+  mening: meninges
+  stomat: mouth
+  myos: muscle
+  neur: nerve
+  rhin: nose
+  oophor: ovary
+  pancreat: pancreas
+  pharyng: pharynx
+  prostat: prostate
+  dermat: skin
+  splen: spleen
+  gastr: stomach
+  orch: testis
+  gloss: tongue
+  phleb: vein
+  cardi: heart
 
 # Words that say only that something is wrong.
 illness: >-

@@ -2,9 +2,11 @@
 
 import re
 
+from kgtrace.evidence.linking.terms import Terms, read
 from kgtrace.evidence.titles import illness
 
 _RESIDUAL = re.compile(r"(?i)\b(other|unspecified|not elsewhere classified|nec|nos)\b")
+_EPONYM = re.compile(r"[A-Z]\w+(['\u2019]s\b|(-[A-Z][a-z]+)+)")
 _ALIAS = re.compile(r"\[([^]]*[a-z][^]]*)]\W*$")
 _DEFINITION = re.compile(r"\(\s*([^\s();,]{2,12}(?: [^\s();,]{1,4})?)\s*[);,]")
 _WORD = re.compile(r"[^\W_]+")
@@ -23,6 +25,12 @@ def opened(title: str) -> str:
 def is_residual(title: str) -> bool:
     """Whether a code gathers what is left over. What it includes is then narrower than it."""
     return bool(_RESIDUAL.search(title))
+
+
+def eponyms(text: str) -> Terms:
+    """The people's names that a title opens with."""
+    found = _EPONYM.match(text)
+    return read(found[0]).terms if found else frozenset()
 
 
 def abbreviations(context: str) -> dict[str, str]:
