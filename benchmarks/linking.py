@@ -61,9 +61,8 @@ def read_labels(links: list[Link]) -> tuple[int, str]:
         counts[verdict] += 1
         if verdict == "unread":
             print(f"  unread {key} | {found.title} | {'; '.join(node.name for node in found.nodes)}")
-    return counts["wrong"] + counts[
-        "unread"
-    ], f"{counts['wrong']} wrong, {counts['right']} right, {counts['unread']} unread"
+    words = ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("wrong", "right", "unread"))
+    return counts["wrong"] + counts["unread"], words
 
 
 def coverage(what: str, links: list[Link], rows: list[int], held: bool) -> None:

@@ -7,14 +7,14 @@ from pathlib import Path
 import kgtrace
 from kgtrace.cohort.codes import clean_code, title_of
 from kgtrace.demo.inputs import read_facts
-from kgtrace.evidence.linking.vectors import NameVectors
+from kgtrace.evidence.linking.vectors import Embedder
 from tests.support.command import run
 
 PACKAGE = Path(kgtrace.__file__).parent
 
 
 def test_the_demo_labels_its_data_and_its_next_commands_work(monkeypatch):
-    monkeypatch.delattr(NameVectors, "_embed")  # It would cost the demo a download and ten seconds.
+    monkeypatch.delattr(Embedder, "embed")  # It would cost the demo a download and ten seconds.
     result = run("demo", "--model", "none")
     for words in ("synthetic", "model-written", "not a medical device", "No language model was used", "Verdict"):
         assert words in result.out

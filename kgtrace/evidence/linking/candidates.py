@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from kgtrace.cohort.code_notes import inclusion_terms, successors
 from kgtrace.cohort.codes import ancestors, table_system, title_of
 from kgtrace.evidence.linking.fits import (
+    Part,
     broader_names,
     contradicts,
     is_respelling,
@@ -80,10 +81,7 @@ class Candidates:
 
     def of_words(self, text: str, hits: Sequence[tuple[Name, float]]) -> Iterator[Candidate]:
         said = read(text).terms
-        for part in broader_names(self._names, text):
-            # Wegener's granulomatosis is a disease of its own, and the sign "granulomatosis" would hide it.
-            if self._names.node(part.name).type != "disease" and not eponyms(text) <= part.terms:
-                continue
+        for part in self._broader(text):
             bonus = _PARTIAL * part.partial + _COVERING * (len(part.terms & said) / len(said) - 0.5)
             yield self._of(part.name, "part" if part.partial else "broader-name", bonus, sure=not part.partial)
         for name in site_names(self._names, text):
@@ -131,12 +129,18 @@ class Candidates:
     def _of(self, name: Name, method: str, bonus: float = 0.0, floor: float = 0.0, sure: bool = True) -> Candidate:
         return Candidate(self._names.node(name), name.text, method, bonus, floor, sure)
 
+    def _broader(self, text: str) -> Iterator[Part]:
+        for part in broader_names(self._names, text):
+            # Wegener's granulomatosis is a disease of its own, and the sign "granulomatosis" would hide it.
+            if self._names.node(part.name).type == "disease" or eponyms(text) <= part.terms:
+                yield part
+
     def _true_of(self, title: str, method: str) -> list[Candidate]:
         """Nodes that say the same as a title, or else less."""
         for wording in wordings(title):
             if same := same_names(self._names, wording):
                 return [self._of(same[0], method, _EQUIVALENT)]
-        return [self._of(part.name, method) for part in broader_names(self._names, illness(title)) if not part.partial]
+        return [self._of(part.name, method) for part in self._broader(illness(title)) if not part.partial]
 
     def _included(self, code: str, title: str, said: Terms) -> Iterator[Candidate]:
         """An inclusion term marked NOS is the code's vaguest case. The others may be narrower than the code."""
@@ -150,7 +154,9 @@ class Candidates:
                 if vague and (found.bonus or name & said):
                     yield replace(found, bonus=_INCLUDED if found.bonus else -_INCLUDED, floor=0.3)
                 elif found.bonus and not only_adds(name, said):
-                    yield replace(found, bonus=_INCLUDED if len(terms) == 1 else -_INCLUDED, floor=0.35, sure=False)
+                    # A sole term is mostly another name, and no embedder knows what "von Gierke disease" is near.
+                    bonus, floor = (_INCLUDED, 0.25) if len(terms) == 1 else (-_INCLUDED, 0.35)
+                    yield replace(found, bonus=bonus, floor=floor, sure=False)
 
     def _succeeding(self, code: str, old: str, said: Terms) -> Iterator[Candidate]:
         """A rough successor can be narrower, so a node must hold for every one, and be near the title."""
@@ -166,12 +172,12 @@ class Candidates:
         for found in each[0] if each else ():
             name = read(found.name).terms
             agreed = all(found.node in [other.node for other in others] for others in each)
-            # It should be the same kind of thing: septic shock is a shock, though its successor leads with sepsis.
-            headless = not read(illness(old)).head <= name
-            if exact and agreed and not (headless and name < said):
+            if exact and agreed:
                 yield replace(found, method="icd10-equivalent", bonus=2 * found.bonus, floor=0.0)
             elif agreed and not says_more(name, said):
-                bonus = _PARTIAL if only_adds(name, said) or headless else min(found.bonus, _INCLUDED)
+                bonus = _PARTIAL if only_adds(name, said) else min(found.bonus, _INCLUDED)
+                # It should be the same kind of thing: septic shock is a shock, though its successor leads with sepsis.
+                bonus = bonus if read(illness(old)).head <= name else _GUESSED
                 yield replace(found, method="icd10-equivalent", bonus=bonus, floor=0.45, sure=False)
 
     def _above(self, system: System, parent: str, said: Terms) -> Iterator[Candidate]:
