@@ -13,6 +13,7 @@ from kgtrace.cli.options import (
     Json,
     Links,
     ModelOption,
+    OptionalGraph,
     ProtocolOption,
     Synonyms,
     SystemOption,
@@ -31,9 +32,7 @@ def link(
     codes: Annotated[
         list[str] | None, Argument(metavar="CODE...", help="Codes; or, without --system, phrases.")
     ] = None,
-    graph: Annotated[
-        str | None, Option(metavar="G", help="A kg.csv[.gz], a built graph folder or bolt://HOST:PORT.")
-    ] = None,
+    graph: OptionalGraph = None,
     system: SystemOption = None,
     patients: Annotated[
         Path | None, Option("--patients", metavar="PATIENTS", help="Link every code of a cohort.")

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 Patients = Annotated[Path, Argument(metavar="PATIENTS", help="A MIMIC folder, or a table of diagnoses.")]
-GraphOption = Annotated[str, Option(metavar="G", help="A kg.csv[.gz], a built graph folder or bolt://HOST:PORT.")]
+_GRAPH = Option(metavar="G", help="A kg.csv[.gz], a built graph folder or bolt://HOST:PORT.")
+GraphOption = Annotated[str, _GRAPH]
+OptionalGraph = Annotated[str | None, _GRAPH]
 ModelOption = Annotated[
     str, Option(metavar="M", help="hf/<id or folder>, vllm/<name>, openai/<name>, ollama/<name> or none.")
 ]

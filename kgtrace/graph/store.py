@@ -111,12 +111,14 @@ class Graph:
         return nodes
 
     def _offer(self, wanted: str) -> str:
-        """Names spelled nearly so; then names that hold these words, the best known first."""
+        """Names spelled nearly so; then names that hold these words or nearly these, the best known first."""
         from rapidfuzz import fuzz, process
 
         key, keys = _name_keys(pl.Series([wanted]))[0], self._names.to_list()
         near = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=65)
-        holding = [n for n, name in enumerate(keys) if all(word in name for word in key.split())] if key else []
+        known = sorted({word for name in keys for word in name.split()})
+        words = [(process.extractOne(w, known, scorer=fuzz.ratio, score_cutoff=80) or [w])[0] for w in key.split()]
+        holding = [n for n, name in enumerate(keys) if all(word in name for word in words)] if key else []
         holding.sort(key=lambda number: -self.degrees[number])
         numbers = [*(n for _, score, n in near if score >= 85), *holding[:10], *(n for _, _, n in near)]
         names = list(dict.fromkeys(self.at(number).name for number in numbers))[:3]

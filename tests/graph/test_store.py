@@ -168,3 +168,8 @@ def test_the_subgraph_has_the_edges_of_its_file(primekg, shared):
     assert {(*claims[c], *sorted((ends[x], ends[y]))) for x, y, c in contents.edges.rows()} == expected
     with pytest.raises(KgtraceError, match="group 'hemoglobinopathy', and some groups join unrelated"):
         primekg.node("MONDO:0004781")
+
+
+def test_a_misspelt_word_of_a_longer_name_gets_a_suggestion(starter):
+    with pytest.raises(kgtrace.KgtraceError, match="type 2 diabetes mellitus"):
+        starter.node("diabetis")
