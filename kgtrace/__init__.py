@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kgtrace.api.risk import fit, predict
     from kgtrace.api.runs import estimate, read_traces, trace
     from kgtrace.api.toolbox import Toolbox
     from kgtrace.cohort.layouts import load_cohort
@@ -19,8 +20,10 @@ __all__ = [
     "Toolbox",
     "Trace",
     "estimate",
+    "fit",
     "load_cohort",
     "load_graph",
+    "predict",
     "read_traces",
     "trace",
 ]
@@ -30,6 +33,8 @@ _HOMES = {
     "Toolbox": "api.toolbox",
     "Trace": "schema",
     "estimate": "api.runs",
+    "fit": "api.risk",
+    "predict": "api.risk",
     "load_cohort": "cohort.layouts",
     "load_graph": "graph.store",
     "read_traces": "api.runs",

@@ -15,6 +15,7 @@ Status = Literal["current", "history", "family-history", "treatment", "status", 
 Role = Literal["target", "replaces-target", "other"]
 Style = Literal["choices", "prose"]
 ProbabilitySource = Literal["logprobs", "stated"]
+Artefact = Literal["replaces-target", "recodes-target", "crowding"]
 
 
 class Frozen(BaseModel):
@@ -68,13 +69,14 @@ class Link(Frozen):
 
 
 class Diagnosis(Frozen):
-    """A code in a record. `visits` counts the visits that have it, up to the index visit."""
+    """A code in a record. `visits` counts the visits that have it, and `visits_ago` lists them: 0 is the index."""
 
     system: System
     code: str
     title: str | None
     when: When
     visits: int = 1
+    visits_ago: tuple[int, ...] = ()
 
 
 class Record(Frozen):
@@ -105,13 +107,27 @@ class Case(Frozen):
         return self.patient_id, self.visit_id, self.target
 
 
+class Comorbidity(Frozen):
+    """How many training patients had a code, the target, and both. It is a statistic, and no edge of the graph."""
+
+    source: Literal["statistic"] = "statistic"
+    patients: int
+    with_code: int
+    with_target: int
+    with_both: int
+
+
 class CodeEvidence(Diagnosis):
+    """`contribution` is what the code adds to the risk's log-odds. Only the largest are given."""
+
     id: str
     status: Status = "current"
     role: Role = "other"
     node: Node | None = None
     other_nodes: tuple[Node, ...] = ()
     contribution: float | None = None
+    artefact: Artefact | None = None
+    comorbidity: Comorbidity | None = None
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -124,6 +140,7 @@ class AbsentEvidence(Frozen):
     id: str
     node: Node
     is_target: bool = False
+    contribution: float | None = None
 
 
 class PathEvidence(GraphPath):
@@ -173,6 +190,7 @@ class Trace(Frozen):
     visit_id: str
     target: str
     target_name: str | None = None
+    horizon: str | None = None
     split: Split
     model: str
     protocol: Protocol
@@ -191,6 +209,9 @@ class Trace(Frozen):
     probability_source: ProbabilitySource | None = None
     calibrated_probability: float | None = None
     risk: float | None = None
+    base_rate: float | None = None
+    threshold: float | None = None
+    other_contributions: dict[str, float] | None = None
     label: bool | None
     hinted: bool = False
     unhinted_verdict: bool | None = None
@@ -201,6 +222,10 @@ class Trace(Frozen):
     @property
     def key(self) -> tuple[str, str, str]:
         return self.patient_id, self.visit_id, self.target
+
+    @property
+    def risk_verdict(self) -> bool | None:
+        return None if self.risk is None else self.threshold is not None and self.risk >= self.threshold
 
     @property
     def evidence(self) -> Evidence:

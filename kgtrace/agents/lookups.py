@@ -28,7 +28,7 @@ def offered(sheet: Sheet) -> list[ToolSpec]:
     if sources:
         about = f"Find graph paths from one of the patient's codes to {sheet.subject.target.name}."
         tools.append(ToolSpec(name="paths", description=about, parameters=object_schema(source=one_of(sources))))
-    if not small:
+    if not small and sheet.subject.has_graph:
         tools += [
             ToolSpec(name="neighbors", description=NEIGHBORS.description, parameters=object_schema(node=_WORDS)),
             ToolSpec(name="link", description=LINK.description, parameters=object_schema(text=_WORDS)),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from kgtrace.agents import PROMPTS
+from kgtrace.evidence.account import Account
+from kgtrace.evidence.contributions import say_contribution, say_risk, with_contributions
 from kgtrace.evidence.findings import Finding, findings_of, short_name, steps_of
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import name_of, say_code, say_path, say_visits, say_when
@@ -46,10 +48,12 @@ class Sheet:
     subject: Subject
     record: Record
     evidence: Evidence
+    account: Account | None = None
 
     @property
     def findings(self) -> list[Finding]:
-        return findings_of(self.evidence, self.subject, self.record.visits)
+        usual = findings_of(self.evidence, self.subject, self.record.visits)
+        return with_contributions(usual, self.evidence, self.subject, self.record.visits) if self.account else usual
 
     @property
     def context(self) -> dict[str, CodeEvidence]:
@@ -63,12 +67,14 @@ class Sheet:
         return self._render("estimate")
 
     def request(self, hint: bool | None, calls: int) -> list[Message]:
-        return self._render("write", hint=hint, calls=calls)
+        risk = self.account and say_risk(self.account)
+        return self._render("write", hint=hint, calls=calls, risk=risk)
 
     def _render(self, task: str, **values: object) -> list[Message]:
         record = self.record
         values |= {
             "target": self.subject.target.name,
+            "horizon": self.subject.target.horizon or "at the next visit",
             "age": record.age,
             "sex": record.sex,
             "visits": record.visits,
@@ -92,7 +98,8 @@ class Sheet:
             return f"{item.id}: {name if item.is_target else name_of(item.node)} is not coded {say_visits(visits)}."
         notes = {"target": f"a code for {name}", "replaces-target": f"coders use it in place of {name}"}
         note = notes.get(item.role) or _STATUS_NOTES.get(item.status)
-        return f"{item.id}: {say_code(item)} {say_when(item, visits)}{f' [{note}]' if note else ''}."
+        line = f"{item.id}: {say_code(item)} {say_when(item, visits)}{f' [{note}]' if note else ''}."
+        return line if item.contribution is None else f"{line} {say_contribution(item, name)}"
 
     @property
     def schema(self) -> JsonSchema:

@@ -1,5 +1,6 @@
 """The agent that writes one case's trace: gather, estimate, write with tools, verify, repair."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,9 @@ from kgtrace.agents.flow import run_flow
 from kgtrace.agents.lookups import look_up, offered
 from kgtrace.agents.styles import Sheet
 from kgtrace.errors import CallError
+from kgtrace.evidence.account import Account
 from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.contributions import explain, other_contributions
 from kgtrace.evidence.findings import weigh_by_rule
 from kgtrace.evidence.gather import Subject, gather
 from kgtrace.evidence.verifier import Verifier
@@ -43,23 +46,39 @@ class State:
 
 
 Update = dict[str, Any]
+# Runs a call, whose work gives what the model is told. An evaluation passes one that logs it.
+RunTool = Callable[[Call, Callable[[], Awaitable[str]]], Awaitable[None]]
 
 
 class Writer:
-    def __init__(self, context: Context, model_name: str, style: Style, hints: bool, tool_calls: int | None) -> None:
+    def __init__(
+        self,
+        context: Context,
+        model_name: str,
+        style: Style,
+        hints: bool,
+        tool_calls: int | None,
+        run_tool: RunTool | None = None,
+    ) -> None:
+        self._run_tool = run_tool
         self._context, self._model_name, self._style, self._hints = context, model_name, style, hints
         self._as_published = context.protocol == "paper"
         self._budget = 0 if self._as_published else TOOL_BUDGETS[style] if tool_calls is None else tool_calls
         self._verifier = Verifier(context.lexicon)
 
-    def begin(self, chart: Chart, subject: Subject) -> State:
-        sheet = Sheet(self._style, subject, chart.record, gather(chart, subject, self._context.protocol))
+    def begin(self, chart: Chart, subject: Subject, account: Account | None = None) -> State:
+        evidence = gather(chart, subject, self._context.protocol, account)
+        sheet = Sheet(self._style, subject, chart.record, evidence, account)
         return State(sheet, chart, calls_left=self._budget, repairs_left=0 if self._as_published else 1)
 
-    async def trace(self, case: Case, chart: Chart, subject: Subject) -> Trace:
-        start = self.begin(chart, subject)
+    async def trace(self, case: Case, start: State) -> Trace:
+        sheet, chart = start.sheet, start.chart
         if self._context.model is None:
-            steps, verdict = weigh_by_rule(start.sheet.findings)
+            if sheet.account:
+                steps = explain(sheet.account, sheet.evidence, sheet.subject, sheet.record)
+                verdict = sheet.account.verdict
+            else:
+                steps, verdict = weigh_by_rule(sheet.findings)
             state = replace(start, steps=steps, verdict=verdict)
             return self._finish(case, replace(state, **await self.verify(state)))
         hint = case.label if self._hints and case.split == "train" else None
@@ -117,8 +136,15 @@ class Writer:
         return {"steps": steps, "verdict": verdict, "turns": (*turns, said), "repaired": bool(state.problems)}
 
     async def use_tool(self, state: State) -> Update:
-        assert state.call is not None
-        sheet, made, told = await look_up(state.call, state.sheet, state.chart, self._context)
+        call, results = state.call, []
+        assert call is not None
+
+        async def work() -> str:
+            results.append(await look_up(call, state.sheet, state.chart, self._context))
+            return results[0][2]
+
+        await (self._run_tool(call, work) if self._run_tool else work())
+        [(sheet, made, told)] = results
         return {
             "sheet": sheet,
             "call": None,
@@ -131,7 +157,8 @@ class Writer:
         assert state.verdict is not None
         sheet, hinted = state.sheet, state.hint is not None
         checked = (state.chart, sheet.subject.target, sheet.evidence, state.steps, state.verdict)
-        return {"problems": self._verifier.check(*checked, hinted=hinted)}
+        by_risk = sheet.account.verdict if sheet.account else None
+        return {"problems": self._verifier.check(*checked, hinted=hinted, by_risk=by_risk)}
 
     async def ask_for_repair(self, state: State) -> Update:
         asked = render(PROMPTS / "repair.jinja", problems=state.problems)
@@ -139,12 +166,14 @@ class Writer:
 
     def _finish(self, case: Case, state: State, unhinted_verdict: bool | None = None) -> Trace:
         record, target, evidence = case.record, state.sheet.subject.target, state.sheet.evidence
+        account = state.sheet.account
         right = state.verdict is not None and state.verdict == case.label
         return Trace(
             patient_id=case.patient_id,
             visit_id=case.visit_id,
             target=case.target,
             target_name=target.name,
+            horizon=target.horizon,
             split=case.split,
             model=self._model_name,
             protocol=self._context.protocol,
@@ -161,6 +190,10 @@ class Writer:
             verdict=state.verdict,
             probability=state.probability.value if state.probability else None,
             probability_source=state.probability.source if state.probability else None,
+            risk=account.risk if account else None,
+            base_rate=account.base_rate if account else None,
+            threshold=account.threshold if account else None,
+            other_contributions=other_contributions(account, evidence) if account else None,
             label=case.label,
             hinted=state.hint is not None,
             unhinted_verdict=unhinted_verdict,

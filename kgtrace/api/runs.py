@@ -1,21 +1,20 @@
 """Writing traces for a cohort, and reading them back."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
 from anyio.from_thread import start_blocking_portal
-from pydantic import ValidationError
 
+from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
 from kgtrace.cohort.cohort import Cohort
-from kgtrace.cohort.layouts import load_cohort
-from kgtrace.cohort.targets import load_targets
-from kgtrace.errors import InputError, first_fault
+from kgtrace.cohort.targets import Target, load_targets, target_key
 from kgtrace.files.times import DateOrder
 from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.llm.interface import Precision
+from kgtrace.risk.store import read_card
 from kgtrace.runs import iter_traces
 from kgtrace.schema import Protocol, Split, Style, System, Trace
 from kgtrace.tracing.estimate import Estimate, estimate_job
@@ -24,7 +23,6 @@ from kgtrace.tracing.runner import run_job
 from kgtrace.tracing.summary import RunSummary
 
 T = TypeVar("T")
-Files = str | Path | Sequence[str | Path]
 
 
 class TraceOptions(TypedDict, total=False):
@@ -42,6 +40,7 @@ class TraceOptions(TypedDict, total=False):
     split_seed: int
     limit: int | None
     evidence: str | Path | None
+    risk: str | Path | None
     xrefs: Files
     synonyms: Files
     links: str | Path | None
@@ -89,19 +88,13 @@ def read_traces(run: str | Path) -> list[Trace]:
     return list(iter_traces(Path(run).expanduser()))
 
 
-def hosts(allow_remote: str | Sequence[str]) -> list[str]:
-    return [
-        host
-        for entry in ([allow_remote] if isinstance(allow_remote, str) else allow_remote)
-        for host in entry.split(",")
-    ]
-
-
-def files(given: Files) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | Path) else list(map(Path, given))
-
-
 def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, options: TraceOptions) -> Job:
+    return make_job(*job_inputs(patients, graph, model, options))
+
+
+def job_inputs(
+    patients: Cohort | str | Path, graph: Graph | str | Path, model: str, options: Mapping[str, Any]
+) -> tuple[Cohort, Graph, list[Target], Settings, dict[str, str]]:
     given: dict[str, Any] = {
         **options,
         "model": model,
@@ -110,18 +103,25 @@ def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, o
         "synonyms": files(options.get("synonyms", ())),
     }
     named, system, date_order = (given.pop(name, None) for name in ("targets", "system", "date_order"))
-    try:
-        settings = Settings(**given)
-    except ValidationError as error:
-        raise InputError(f"A setting is wrong. {first_fault(error)}.") from error
+    settings = checked(Settings, **given)
     # The quick checks come before the slow reading.
     locate(settings.model, settings.base_url, settings.allow_remote)
-    targets = load_targets(named)
+    targets = _targets(named, settings.risk)
     paths = {"patients": patients, "graph": graph}
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
-    if not isinstance(patients, Cohort):
-        patients = load_cohort(patients, system=system, date_order=date_order)
-    return make_job(patients, graph_for_patients(graph, settings.allow_remote), targets, settings, sources)
+    cohort = cohort_of(patients, system, date_order)
+    return cohort, graph_for_patients(graph, settings.allow_remote), targets, settings, sources
+
+
+def _targets(named: str | Path | Sequence[str] | None, risk: Path | None) -> list[Target]:
+    """With a risk model, its own targets are the default, and their names mean its definitions."""
+    fitted = {target.key: target for target in read_card(risk).definitions} if risk else {}
+    if named is None:
+        return list(fitted.values()) or load_targets()
+    names = named.split(",") if isinstance(named, str) else [] if isinstance(named, Path) else named
+    by_key = {target_key(key): target for key, target in fitted.items()}
+    keys = list(dict.fromkeys(map(target_key, names)))
+    return [by_key[key] for key in keys] if keys and set(keys) <= by_key.keys() else load_targets(named)
 
 
 def wait_for(work: Callable[[], Coroutine[Any, Any, T]]) -> T:

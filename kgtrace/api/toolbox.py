@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pydantic import ValidationError
 
+from kgtrace.api.inputs import Files, files, hosts
 from kgtrace.api.links import checked_query, cohort_queries
-from kgtrace.api.runs import Files, files, hosts, wait_for
+from kgtrace.api.runs import wait_for
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import load_targets
 from kgtrace.errors import InputError, KgtraceError, first_fault
@@ -116,7 +117,8 @@ class Toolbox:
             return trace.problems
         position = cohort.position(trace.patient_id, trace.visit_id)
         chart = self._chart_of(cohort.record(position, history=trace.protocol == "patient"))
-        return self._verifier.check(chart, target, trace.evidence, trace.steps, trace.verdict, hinted=trace.hinted)
+        checked = (chart, target, trace.evidence, trace.steps, trace.verdict)
+        return self._verifier.check(*checked, hinted=trace.hinted, by_risk=trace.risk_verdict)
 
     def as_langchain(self) -> "list[BaseTool]":
         """Each returns JSON text, and a mistake in its arguments as a message. `record` needs a patient."""

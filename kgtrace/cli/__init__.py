@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from kgtrace.cli import data, graph, links, traces
+from kgtrace.cli import data, graph, links, risk, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (traces.demo, data.fetch, data.cohort, links.link, traces.trace, traces.show):
+for command in (traces.demo, data.fetch, data.cohort, links.link, traces.trace, traces.show, risk.fit, risk.predict):
     app.command()(command)
 app.add_typer(graph.app, name="graph")
 

@@ -30,6 +30,10 @@ DateOrderOption = Annotated[
 ProtocolOption = Annotated[
     Literal["patient", "paper"], Option(help="Ours, or the published recipe.", case_sensitive=False)
 ]
+TrainSize = Annotated[int | None, Option(min=0, help="Draw this many training pairs.")]
+ValidationSize = Annotated[int | None, Option(min=0, help="Draw this many validation pairs.")]
+Seed = Annotated[int, Option(help="Draws the samples. It moves no patient between splits.")]
+SplitSeed = Annotated[int, Option(help="Assigns patients to splits.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model server's address.")]
 AllowRemote = Annotated[
     list[str] | None, Option(metavar="HOST", help="Another machine to which patient data may be sent.")

@@ -1,4 +1,4 @@
-"""Cohorts and links as tables for a terminal."""
+"""Cohorts, links and risk models as tables for a terminal."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,7 +7,9 @@ from rich.table import Table
 from rich.text import Text
 
 from kgtrace.cohort.cohort import CohortSummary
+from kgtrace.evidence.sentences import percent
 from kgtrace.files.progress import printable
+from kgtrace.risk.card import Card
 from kgtrace.schema import Link
 
 
@@ -49,3 +51,23 @@ def render_links(links: Sequence[Link]) -> RenderableType:
         for link in links
     )
     return table(("Code", "Title", "Nodes", "Method", "Score", "Status"), rows)
+
+
+def render_card(card: Card) -> RenderableType:
+    rows = (
+        (
+            key,
+            f"{target.positives:,} of {target.pairs:,}",
+            None if target.base_rate is None else percent(target.base_rate),
+            "never" if target.threshold is None else f"{percent(target.threshold)} ({target.threshold_from})",
+            None if target.auroc is None else f"{target.auroc:.3f}",
+            f"{target.comorbidity_edges:,}",
+        )
+        for key, target in card.targets.items()
+    )
+    counts = (
+        f"Fitted on {card.training_pairs:,} pairs of {card.training_patients:,} patients, "
+        f"with {card.validation_pairs:,} validation pairs and {card.codes:,} codes.\n"
+    )
+    header = ("Target", "Positives", "Base rate", "Yes from", "Held-out AUROC", "Comorbidity edges")
+    return Group(Text(counts), table(header, rows))

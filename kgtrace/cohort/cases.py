@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -75,6 +75,8 @@ class Cases:
     targets: Sequence[Target]
     history: bool
     limit: int | None = None
+    # By a visit's position, for a task whose label is not that of the next visit.
+    outcomes: Mapping[int, bool] | None = None
 
     def __len__(self) -> int:
         total = len(self.visits) * len(self.targets)
@@ -104,13 +106,14 @@ class Cases:
         record = self.cohort.record(visit.position, history=self.history)
         next_codes = self.cohort.codes(visit.position + 1) if visit.paired else None
         for target in self.targets:
+            label = None if next_codes is None else target.label(next_codes)
             yield Case(
                 patient_id=visit.patient_id,
                 visit_id=visit.visit_id,
                 target=target.key,
                 split=visit.split,
                 record=record,
-                label=None if next_codes is None else target.label(next_codes),
+                label=label if self.outcomes is None else self.outcomes[visit.position],
             )
 
 

@@ -100,6 +100,11 @@ def ccs_whole_codes(system: System) -> dict[int, list[str]]:
     return found
 
 
+def ccs_table() -> pl.DataFrame:
+    """The system, code and `ccs` of each code that has a category."""
+    return _table().drop_nulls("ccs").select("system", "code", "ccs")
+
+
 def table_version() -> str:
     return text_digest(_FORMAT, *map(version, _PACKAGES))[:16]
 

@@ -139,21 +139,37 @@ class Cohort:
         """A visit, then those that had ended by its end, the latest first."""
         return [position, *self._earlier(position)] if history else [position]
 
+    def timelines(self, positions: Sequence[int], history: bool = True) -> pl.DataFrame:
+        """`known_at` for many visits at once: `row` (a place in `positions`), `position`, and visits `ago`."""
+        first = pl.col("position").min().over("patient_id") if history else pl.col("position")
+        asked = self._visits.select("position", "end", first=first)[list(positions)].with_row_index("row")
+        rows = asked.select("row", "end", position=pl.int_ranges("position", pl.col("first").cast(pl.Int64) - 1, -1))
+        rows = rows.explode("position")
+        rows = rows.filter(self._visits["end"].gather(rows["position"]) <= rows["end"])
+        return rows.select("row", "position", ago=pl.int_range(pl.len()).over("row"))
+
+    def details(self, positions: Sequence[int]) -> pl.DataFrame:
+        """A row for each of these visits: start, end, age, sex, and codes."""
+        return self._visits.select("start", "end", "age", "sex", "codes")[list(positions)]
+
     def record(self, position: int, *, history: bool = True) -> Record:
         """What was known at the end of a visit."""
         visit = self._visits.row(position, named=True)
         seen = self.known_at(position, history)
-        at_index = set(self.codes(position))
-        counts = Counter(code for earlier in seen for code in self.codes(earlier))
+        coded_at: dict[Code, list[int]] = {}
+        for ago, earlier in enumerate(seen):
+            for code in self.codes(earlier):
+                coded_at.setdefault(code, []).append(ago)
         diagnoses = tuple(
             Diagnosis(
                 system=system,
                 code=code,
                 title=self.title(system, code),
-                when="index" if (system, code) in at_index else "earlier",
-                visits=count,
+                when="earlier" if visits_ago[0] else "index",
+                visits=len(visits_ago),
+                visits_ago=visits_ago,
             )
-            for (system, code), count in counts.items()
+            for (system, code), visits_ago in coded_at.items()
         )
         return Record(diagnoses=diagnoses, visits=len(seen), age=visit["age"], sex=visit["sex"])
 

@@ -27,11 +27,15 @@ Prefixes = dict[System, tuple[str, ...]]
 
 
 class Target(Frozen):
+    """`horizon` says when the disease is looked for, where that is not the next visit."""
+
     key: str
     name: str
     codes: Prefixes
     whole_codes: Prefixes = {}
     replaced_by: Prefixes = {}
+    recoded_with: Prefixes = {}
+    horizon: str | None = None
     course: Course | None = None
     nodes: tuple[str, ...] = ()
     nodes_from_user: bool = False
@@ -45,6 +49,13 @@ class Target(Frozen):
         if self.matches(system, code):
             return "target"
         return "replaces-target" if _matches(self.replaced_by, system, code) else "other"
+
+    def covers(self, system: System) -> bool:
+        return system in self.codes or table_system(system) in self.codes
+
+    def is_recoded_with(self, system: System, code: str) -> bool:
+        """Whether coding rules give this disease another code in a patient who has that one."""
+        return bool(_matches(self.recoded_with, system, code))
 
     def label(self, codes: Iterable[tuple[System, str]]) -> bool | None:
         """Whether a visit has this disease. None where one of its codes might hide it."""
@@ -109,13 +120,14 @@ def _built_in(key: str) -> Target:
 
     systems: tuple[System, ...] = ("icd9", "icd10")
 
-    def prefixes(category: int | None) -> Prefixes:
-        return {s: tuple(ccs_prefixes(s)[category]) for s in systems} if category else {}
+    def prefixes(categories: list[int]) -> Prefixes:
+        return {s: tuple(p for c in categories for p in ccs_prefixes(s)[c]) for s in systems if categories}
 
     coded = {
-        "codes": prefixes(fields["ccs"]),
+        "codes": prefixes([fields["ccs"]]),
         "whole_codes": {s: tuple(ccs_whole_codes(s).get(fields["ccs"], ())) for s in systems},
-        "replaced_by": prefixes(fields.get("replaced_by")),
+        "replaced_by": prefixes(fields.get("replaced_by", [])),
+        "recoded_with": prefixes(fields.get("recoded_with", [])),
     }
     return Target.model_validate(fields | coded | {"key": key})
 
@@ -143,21 +155,26 @@ class _TextLoader(yaml.BaseLoader):
         return mapping
 
 
-def _read_file(path: Path) -> list[Target]:
+def read_definitions(path: Path) -> object:
+    """A YAML file of code sets, with every value as text."""
     if not path.is_file():
         raise InputError(f"{path}: no such targets file. Check the path, or give built-in names.")
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path} is over {LARGEST_FILE >> 20} MB, the limit for a targets file.")
     try:
-        entries = yaml.load(path.read_bytes(), _TextLoader)
+        return yaml.load(path.read_bytes(), _TextLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def _read_file(path: Path) -> list[Target]:
+    entries = read_definitions(path)
     if not (isinstance(entries, dict) and entries and all(isinstance(e, dict) for e in entries.values())):
         raise InputError(f'{path} must list targets like this: gout: {{name: gout, icd10: ["M10"]}}')
-    return [_from_entry(f"{path}, target {key!r}", key, entry) for key, entry in entries.items()]
+    return [target_from(f"{path}, target {key!r}", key, entry) for key, entry in entries.items()]
 
 
-def _from_entry(place: str, key: str, fields: dict[str, Any]) -> Target:
+def target_from(place: str, key: str, fields: dict[str, Any]) -> Target:
     spelled = {re.sub(r"\W|_|cm$", "", name.lower()): value for name, value in fields.items()}
     try:
         entry = _Entry.model_validate(spelled)
@@ -185,8 +202,9 @@ def _from_entry(place: str, key: str, fields: dict[str, Any]) -> Target:
         nodes_from_user=bool(entry.nodes),
     )
     twin = next((k for k, built in _definitions().items() if built["name"] == name.lower()), target_key(key))
-    if twin not in _definitions() or entry.nodes:
+    if twin not in _definitions():
         return target
     known = _built_in(twin)
-    borrowed = {"nodes": known.nodes, "synonyms": known.synonyms, "course": entry.course or known.course}
-    return target.model_copy(update=borrowed)
+    borrowed = {"replaced_by": known.replaced_by, "recoded_with": known.recoded_with}
+    placed = {"nodes": known.nodes, "synonyms": known.synonyms, "course": entry.course or known.course}
+    return target.model_copy(update=borrowed if entry.nodes else borrowed | placed)

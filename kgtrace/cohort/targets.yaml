@@ -1,6 +1,7 @@
 # The 25 phenotypes of Harutyunyan et al., by single-level CCS category. The first ten are the defaults.
 # `nodes` are PrimeKG ids, the main one first. In a graph that has none of them, `name` and `synonyms`
-# are looked up instead. `replaced_by` is the category that coders use in place of this one.
+# are looked up instead. `replaced_by` is the category that coders use in place of this one, as they must in a
+# patient who also has one of `recoded_with`.
 acute-myocardial-infarction:
   name: acute myocardial infarction
   ccs: 100
@@ -33,14 +34,16 @@ coronary-atherosclerosis:
 diabetes-without-complication:
   name: diabetes without complication
   ccs: 49
-  replaced_by: 50
+  replaced_by: [50]
+  recoded_with: [87, 95, 114, 158, 199]
   course: chronic
   nodes: [MONDO:0005015, MONDO:0005148, HP:0005978]
   synonyms: [diabetes mellitus, type 2 diabetes mellitus]
 essential-hypertension:
   name: essential hypertension
   ccs: 98
-  replaced_by: 99
+  replaced_by: [99]
+  recoded_with: [108, 158]
   course: chronic
   nodes: [MONDO_grouped:1200_1134_15512_5080_100078, MONDO:0001134]
   synonyms: [hypertension]

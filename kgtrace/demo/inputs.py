@@ -3,6 +3,7 @@
 import csv
 import random
 from collections.abc import Iterator
+from datetime import date, timedelta
 from pathlib import Path
 
 import yaml
@@ -18,6 +19,8 @@ _FACTS = Path(__file__).with_name("facts.yaml")
 _RELATIVE_RISK = 2.2
 _CODED_AGAIN = 0.9
 _UNSEEN_YEARS = 3
+_FIRST_DAY = date(2015, 1, 1)
+_BETWEEN_VISITS = timedelta(days=350)
 
 
 class Condition(Frozen):
@@ -80,7 +83,7 @@ def _graph_rows(facts: Facts) -> Iterator[list[str]]:
 
 
 def _cohort_rows(facts: Facts) -> Iterator[list[object]]:
-    yield ["patient_id", "visit", "code", "system", "title", "age", "sex"]
+    yield ["patient_id", "visit", "visit_id", "code", "system", "title", "age", "sex"]
     # Only random() is used: Python promises that it alone gives the same numbers in every version.
     draw = random.Random(SEED).random
     causes = {name: [n for n, c in facts.items() if name in (*c.risk_for, *c.causes)] for name in facts}
@@ -95,7 +98,7 @@ def _cohort_rows(facts: Facts) -> Iterator[list[object]]:
             coded = (_as_coded(name, facts, ill) for name in facts if name in ill and draw() < _CODED_AGAIN)
             for shown in filter(None, coded) if visit > 0 else ():
                 row = [facts[shown].code, "icd10", shown.capitalize(), age + visit, sex]
-                yield [f"synthetic-{number:03}", visit, *row]
+                yield [f"synthetic-{number:03}", _FIRST_DAY + visit * _BETWEEN_VISITS, visit, *row]
 
 
 def _as_coded(name: str, facts: Facts, ill: set[str]) -> str | None:

@@ -117,10 +117,10 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
         ):
             used.add(path.id)
             past = " It is a past illness." if code.status == "history" else ""
-            yield _with_path(replace(finding, text=coded + past), path)
+            yield with_path(replace(finding, text=coded + past), path)
 
 
-def _with_path(finding: Finding, path: PathEvidence) -> Finding:
+def with_path(finding: Finding, path: PathEvidence) -> Finding:
     strong = path.score is not None and path.score >= STRONG
     lead = "In the graph" if strong or path.score is None else "An indirect tie in the graph"
     return replace(

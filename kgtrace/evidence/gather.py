@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kgtrace.cohort.targets import Target
+from kgtrace.evidence.account import Account, Contribution
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.lexicon import Lexicon
@@ -59,6 +60,7 @@ class Subject:
     reach: Reach
     choice: Choice
     lexicon: Lexicon
+    has_graph: bool = True
     _bearings: dict[tuple[System, str], Bearing] = field(default_factory=dict)
 
     def bearing(self, diagnosis: Diagnosis, link: Link) -> Bearing:
@@ -115,7 +117,7 @@ class Numbering:
         self._absent = {item.node.id: item for item in evidence.absent} if evidence else {}
         self._paths = {item.nodes: item for item in evidence.paths} if evidence else {}
 
-    def code(self, diagnosis: Diagnosis, link: Link) -> str:
+    def code(self, diagnosis: Diagnosis, link: Link, part: Contribution | None = None) -> str:
         key = (diagnosis.system, diagnosis.code)
         if key not in self._codes:
             self._codes[key] = CodeEvidence(
@@ -125,11 +127,14 @@ class Numbering:
                 role=self._subject.target.role_of(*key),
                 node=link.node,
                 other_nodes=link.other_nodes,
+                contribution=part.value if part else None,
+                artefact=part.artefact if part else None,
+                comorbidity=part.comorbidity if part else None,
             )
         return self._codes[key].id
 
-    def absent(self, node: Node, *, is_target: bool = False) -> str:
-        item = AbsentEvidence(id=f"A{len(self._absent) + 1}", node=node, is_target=is_target)
+    def absent(self, node: Node, *, is_target: bool = False, contribution: float | None = None) -> str:
+        item = AbsentEvidence(id=f"A{len(self._absent) + 1}", node=node, is_target=is_target, contribution=contribution)
         return self._absent.setdefault(node.id, item).id
 
     def path(self, route: Route) -> str:
@@ -145,9 +150,11 @@ class Numbering:
         )
 
 
-def gather(chart: Chart, subject: Subject, protocol: Protocol) -> Evidence:
+def gather(chart: Chart, subject: Subject, protocol: Protocol, account: Account | None = None) -> Evidence:
     """The same for every model, so that two models can be compared on it."""
     numbering = Numbering(subject)
+    if account:
+        _contributing(chart, subject, numbering, account, with_paths=protocol == "patient")
     if protocol == "paper":
         _as_published(chart, subject, numbering)
     else:
@@ -158,6 +165,19 @@ def gather(chart: Chart, subject: Subject, protocol: Protocol) -> Evidence:
 def target_is_uncoded(chart: Chart, target: Target) -> bool:
     """False also where a code is too coarse to tell, or of a system that the target does not cover."""
     return target.label(chart.codes) is False
+
+
+def _contributing(chart: Chart, subject: Subject, numbering: Numbering, account: Account, with_paths: bool) -> None:
+    """A path is a reason for a higher risk, so a code that lowers the risk is given none."""
+    for code in account.largest():
+        entry, part = chart.find(*code), account.codes[code]
+        assert entry
+        numbering.code(*entry, part)
+        _, names_target, route = subject.bearing(*entry)
+        if with_paths and route and part.value > 0 and not (part.is_own or names_target):
+            numbering.path(route)
+    if target_is_uncoded(chart, subject.target):
+        numbering.absent(subject.choice.placed[0], is_target=True, contribution=account.uncoded)
 
 
 def _as_published(chart: Chart, subject: Subject, numbering: Numbering) -> None:

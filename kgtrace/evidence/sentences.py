@@ -130,6 +130,13 @@ def say_visits(visits: int) -> str:
     return "at this visit" if visits == 1 else "at either visit" if visits == 2 else f"at any of the {visits} visits"
 
 
+def percent(share: float) -> str:
+    """With two figures that count, and never as certain."""
+    if share < 0.0001 or share > 0.99:
+        return "under 0.01%" if share < 0.5 else "over 99%"
+    return f"{100 * share:.2g}%"
+
+
 def listing(names: list[str], word: str = "and") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 

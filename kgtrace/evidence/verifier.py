@@ -48,14 +48,16 @@ class Verifier:
         verdict: bool,
         *,
         hinted: bool = False,
+        by_risk: bool | None = None,
     ) -> tuple[Problem, ...]:
+        """`by_risk` is a risk model's verdict. It rests on a sum and a threshold, and not on the steps' signs."""
         problems = (
             *_citations(evidence, steps),
             *self._paths(evidence),
             *_codes(chart, target, evidence),
             *self._conditions(chart, target, evidence, steps),
             *self._support(target, evidence, steps),
-            *_verdict(steps, verdict),
+            *(() if verdict == by_risk else contradictions(steps, verdict)),
             *(_leaks(steps) if hinted else ()),
         )
         return tuple(dict.fromkeys(problems))
@@ -167,7 +169,7 @@ def _codes(chart: Chart, target: Target, evidence: Evidence) -> Iterator[Problem
             yield Problem(kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is")
 
 
-def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
+def contradictions(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
     directions = {step.direction for step in steps}
     if verdict and "raises" not in directions:
         yield Problem(kind="verdict-contradicted", detail="the verdict is Yes, but no step raises the risk")

@@ -10,7 +10,8 @@ def require_allowed(sender: str, host: str, allow_remote: Collection[str]) -> No
     if not _is_this_machine(host) and host not in {allowed.strip().lower() for allowed in allow_remote}:
         raise InputError(
             f"{sender} would send patient data to {host}, which is not this machine. If your data "
-            f"agreement allows that (PhysioNet's forbids third-party services), pass --allow-remote {host}."
+            f"agreement allows that (PhysioNet's forbids third-party services), pass --allow-remote {host} "
+            f"(in Inspect, -T allow_remote={host})."
         )
 
 

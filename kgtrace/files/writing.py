@@ -39,3 +39,8 @@ def drafting(path: Path) -> Iterator[Path]:
         if path.is_dir():
             path.rmdir()
         (Path(beside) / "draft").rename(path)
+
+
+def as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@", "'")) else cell

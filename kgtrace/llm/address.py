@@ -27,12 +27,15 @@ class Address:
     key: str | None = field(default=None, repr=False)
 
 
+PROVIDERS = ("hf", *_SERVERS)
+
+
 def locate(model: str, base_url: str | None = None, allow_remote: Collection[str] = ()) -> Address | None:
     """Read a model's name as Inspect spells it. Refuses another machine that the user has not named."""
     if model in (NO_MODEL, "none/none"):
         return None
     provider, _, name = model.partition("/")
-    if not name or provider not in ("hf", *_SERVERS):
+    if not name or provider not in PROVIDERS:
         raise InputError(
             f"Unknown model {model!r}. Write hf/<id or folder> to run one here; vllm/<name>, ollama/<name> "
             "or openai/<name> (with --base-url for any compatible server); or none."
@@ -42,7 +45,7 @@ def locate(model: str, base_url: str | None = None, allow_remote: Collection[str
             raise InputError(f"{model} runs in this process, so --base-url has no use. Write vllm/{name}.")
         return Address(provider, name)
     url = base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or _SERVERS[provider]
-    hosts = [_host(url)]
+    hosts = [host_in(url)]
     if provider == "ollama" and name.endswith((":cloud", "-cloud")):
         hosts.append("ollama.com")  # The local daemon forwards these.
     for host in hosts:
@@ -51,7 +54,7 @@ def locate(model: str, base_url: str | None = None, allow_remote: Collection[str
     return Address(provider, name, url, os.environ.get(f"{provider.upper()}_API_KEY"))
 
 
-def _host(url: str) -> str:
+def host_in(url: str) -> str:
     try:
         parts = urlsplit(url)
         sound = parts.scheme in ("http", "https") and parts.port != 0 and "\\" not in url

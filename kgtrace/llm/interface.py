@@ -17,6 +17,7 @@ Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 # Roughly, for clinical English in the tokenizers that we have tried.
 CHARACTERS_PER_TOKEN = 3.6
+ANSWER_TOOL = "answer"
 
 
 class Call(Frozen):
@@ -111,6 +112,24 @@ def with_tool_branches(schema: JsonSchema, tools: Sequence[ToolSpec]) -> JsonSch
     """For a model with no tool calling of its own, each tool is one more branch of the grammar."""
     branches = [object_schema(tool=one_of([tool.name]), arguments=tool.parameters) for tool in tools]
     return {"anyOf": [schema, *branches]} if tools else schema
+
+
+def answer_tool(schema: JsonSchema) -> ToolSpec:
+    return ToolSpec(name=ANSWER_TOOL, description="Give the final answer.", parameters=schema)
+
+
+def spelling_out(schema: JsonSchema) -> str:
+    """What to add to a request where the schema may not be enforced."""
+    return f"\nReply with JSON alone, in this schema: {compact(schema)}"
+
+
+async def stated_probability(model: Model, messages: Sequence[Message]) -> Probability:
+    """For a model that gives no logprobs."""
+    request = 'Instead of Yes or No, give the chance of Yes as JSON, like {"percent": 35}.'
+    asked = Message(role="user", content=f"{messages[-1].content}\n{request}")
+    schema = object_schema(percent={"type": "integer", "minimum": 0, "maximum": 100})
+    reply = await model.write([*messages[:-1], asked], schema, max_tokens=30)
+    return Probability(value=reply.answer["percent"] / 100, source="stated", usage=reply.usage)
 
 
 def as_plain_chat(messages: Sequence[Message]) -> list[dict[str, str]]:

@@ -11,6 +11,7 @@ from openai.types.chat import ChatCompletion
 from kgtrace.errors import CallError, ModelError, ModelUnreachableError, did_you_mean
 from kgtrace.llm.address import Address, size_in_name
 from kgtrace.llm.interface import (
+    ANSWER_TOOL,
     Abilities,
     Call,
     JsonSchema,
@@ -19,19 +20,18 @@ from kgtrace.llm.interface import (
     Reply,
     ToolSpec,
     Usage,
+    answer_tool,
     as_plain_chat,
     check_fits,
     compact,
     object_schema,
     one_of,
     read_reply,
+    spelling_out,
+    stated_probability,
     with_tool_branches,
     yes_share,
 )
-
-ANSWER_TOOL = "answer"
-_STATED = object_schema(percent={"type": "integer", "minimum": 0, "maximum": 100})
-_STATE_IT = 'Instead of Yes or No, give the chance of Yes as JSON, like {"percent": 35}.'
 
 
 class ServerModel:
@@ -85,8 +85,7 @@ class ServerModel:
         if not (tools and self._abilities.native_tools):
             return await self._write(messages, schema, tools, max_tokens=max_tokens, enforce=self._abilities.schemas)
         # vLLM calls no tool when a response format is set too, so the answer is itself a tool.
-        answer = ToolSpec(name=ANSWER_TOOL, description="Give the final answer.", parameters=schema)
-        call, usage = await self._call_tools(messages, [*tools, answer], max_tokens=max_tokens)
+        call, usage = await self._call_tools(messages, [*tools, answer_tool(schema)], max_tokens=max_tokens)
         if call is None:
             reply = await self.write(messages, schema, max_tokens=max_tokens)
             total = {name: count + getattr(usage, name) for name, count in reply.usage}
@@ -99,9 +98,7 @@ class ServerModel:
         if self._abilities.logprobs:
             tokens, usage = await self._top_tokens(messages)
             return Probability(value=yes_share(tokens), source="logprobs", usage=usage)
-        asked = Message(role="user", content=f"{messages[-1].content}\n{_STATE_IT}")
-        reply = await self.write([*messages[:-1], asked], _STATED, max_tokens=30)
-        return Probability(value=reply.answer["percent"] / 100, source="stated", usage=reply.usage)
+        return await stated_probability(self, messages)
 
     async def _listing(self) -> dict[str, Any]:
         """The server's entry for our model. A server may list none, and is then asked to chat anyway."""
@@ -152,7 +149,7 @@ class ServerModel:
             spec = {"name": "reply", "schema": whole, "strict": not tools}
             options["response_format"] = {"type": "json_schema", "json_schema": spec}
         else:
-            chat[-1]["content"] += f"\nReply with JSON alone, in this schema: {compact(whole)}"
+            chat[-1]["content"] += spelling_out(whole)
         completion = await self._chat(chat, max_tokens, **options)
         choice = completion.choices[0]
         if choice.finish_reason == "length":

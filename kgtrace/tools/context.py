@@ -15,6 +15,7 @@ from kgtrace.evidence.paths import Reach
 from kgtrace.evidence.words import stems
 from kgtrace.graph.store import Graph
 from kgtrace.llm.interface import Model
+from kgtrace.risk.descriptions import Sources
 from kgtrace.schema import Node, Protocol
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=600)]
@@ -36,7 +37,8 @@ class Context:
         self.graph, self.protocol, self.embedder = graph, protocol, embedder
         self.lexicon = Lexicon(graph)
         self.knowledge = knowledge or Knowledge()
-        self.linker = Linker(self.lexicon, Embedder(embedder), protocol, self.knowledge)
+        self.vectors = Embedder(embedder)
+        self.linker = Linker(self.lexicon, self.vectors, protocol, self.knowledge)
         self.model: Model | None = None
         self._reaches: dict[tuple[Node, ...], Reach] = {}
 
@@ -45,6 +47,11 @@ class Context:
         if key not in self._reaches:
             self._reaches[key] = Reach(self.lexicon, key)
         return self._reaches[key]
+
+    def sources(self, embedder: str | None = None) -> Sources:
+        """What a risk model describes codes from. It may have been fitted with another embedder."""
+        vectors = Embedder(embedder) if embedder and embedder != self.embedder else self.vectors
+        return Sources(self.lexicon, self.linker, vectors, self.reach)
 
     def nodes(self, id_or_name: str) -> list[Node]:
         """A node by its id; or by its name, with the others of that name."""

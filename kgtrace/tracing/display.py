@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kgtrace.evidence.sentences import name_of, say_code, say_when
+from kgtrace.evidence.sentences import name_of, percent, say_code, say_when
 from kgtrace.files.progress import printable
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import compact
@@ -14,6 +14,7 @@ from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, PathEvidence
 from kgtrace.tracing.estimate import Estimate
 from kgtrace.tracing.summary import RunSummary, why_not_kept
 
+_VERDICTS = {True: "Yes", False: "No", None: "None: the case failed"}
 _COLOURS: dict[Direction, str] = {"raises": "red", "lowers": "green", "neutral": "yellow"}
 
 
@@ -22,7 +23,9 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def authorship(trace: Trace) -> Text:
-    if trace.model == NO_MODEL:
+    if trace.model == NO_MODEL and trace.risk is not None:
+        words = "No language model was used. The steps are the risk model's largest contributions, which are no causes."
+    elif trace.model == NO_MODEL:
         words = "No language model was used. kgtrace wrote the sentences, and a rule of thumb weighed and decided."
     elif any(step.author == "model" for step in trace.steps):
         words = f"{trace.model} wrote the sentences after 'model:', and gave the weights and the verdict."
@@ -32,6 +35,10 @@ def authorship(trace: Trace) -> Text:
             "The sentences are not its words: kgtrace wrote them from the record and the graph."
         )
     return _text(words, "dim")
+
+
+def question_of(trace: Trace) -> str:
+    return f"Will {trace.target_name or trace.target} be coded {trace.horizon or 'if the patient is seen again'}?"
 
 
 def render_trace(trace: Trace) -> RenderableType:
@@ -44,7 +51,7 @@ def render_trace(trace: Trace) -> RenderableType:
         rows.add_row(Text("  ") + left, right)
     return Group(
         _text(f"Patient {trace.patient_id}, visit {trace.visit_id} ({', '.join(map(str, about))})", "dim"),
-        _text(f"Will {trace.target_name or trace.target} be coded if the patient is seen again?", "bold"),
+        _text(question_of(trace), "bold"),
         rows,
         Text(),
     )
@@ -68,25 +75,38 @@ def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
             # A sentence from a template already spells out its codes.
             if cite in known and cite not in shown and (by_model or isinstance(known[cite], PathEvidence)):
                 shown.add(cite)
-                yield Text(), _text(f"{cite}: {_spell(known[cite], trace)}", "dim")
+                yield Text(), _text(f"{cite}: {spell(known[cite], trace)}", "dim")
     for problem in trace.problems:
         yield _text("problem", "bold red"), _text(f"{problem.kind}: {problem.detail}")
+    if trace.risk is not None:
+        base = "" if trace.base_rate is None else f"; the base rate is {percent(trace.base_rate)}"
+        yield _text("Risk", "bold"), _text(f"{percent(trace.risk)}, by the risk model{base}")
     yield _text("Verdict", "bold"), _verdict(trace)
-    outcome = {True: "Coded at the next visit.", False: "Not coded at the next visit.", None: "Not known."}
+    when = trace.horizon or "at the next visit"
+    outcome = {True: f"Coded {when}.", False: f"Not coded {when}.", None: "Not known."}
     checked = "The trace has problems" if trace.problems else "The trace passed the verifier"
     fate = "kept" if trace.kept else f"not kept ({why_not_kept(trace)})"
     yield _text("Outcome", "dim"), _text(f"{outcome[trace.label]} {checked}; {fate}.", "dim")
 
 
+def reasoning_of(trace: Trace) -> str:
+    """The steps and the verdict as plain text. It names no model and no outcome."""
+    steps = [
+        f"{number}. [{step.direction}] {step.text} ({', '.join(step.cites)})"
+        for number, step in enumerate(trace.steps, 1)
+    ]
+    return "\n".join([*steps, f"Verdict: {_VERDICTS[trace.verdict]}"])
+
+
 def _verdict(trace: Trace) -> Text:
-    words = _text({True: "Yes", False: "No", None: "None: the case failed"}[trace.verdict], "bold")
+    words = _text(_VERDICTS[trace.verdict], "bold")
     if trace.probability is not None:
         kind = "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
         words += Text(f"  (probability of Yes {trace.probability:.2f}, {kind}, not calibrated)", "not bold")
     return words
 
 
-def _spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> str:
+def spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> str:
     if isinstance(item, CodeEvidence):
         return f"{say_code(item)} {say_when(item, trace.visits or item.visits)}"
     if isinstance(item, AbsentEvidence):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgtrace.agents.chooser import node_questions
-from kgtrace.agents.styles import style_for
 from kgtrace.agents.writer import Writer
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
 from kgtrace.evidence.linking.review import link_question
@@ -49,7 +48,7 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     left = sum(key not in done for key in job.cases.keys_in_order())
     if not (left and job.address):
         return Estimate(cases=len(job.cases), cases_left=left)
-    style = style_for(size_in_name(job.address.name)) if settings.style == "auto" else settings.style
+    style = settings.style_of(size_in_name(job.address.name))
     known = (read_choices(out) if out else None) or job.borrowed or blank_choices(context)
 
     shared = []
@@ -67,7 +66,8 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     choices = await complete_choices(known, context, sample, style, ask_model=False)
     subjects = subjects_of(choices, context, sample)
     writer = Writer(context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
-    starts = [writer.begin(chart, subjects[case.target]) for case, chart in charted(job, choices, iter(sample))]
+    charts = charted(job, choices, iter(sample))
+    starts = [writer.begin(chart, subjects[case.target], job.account(case)) for case, chart in charts]
     read = sum(_tokens([*s.sheet.question(), *s.sheet.request(None, s.calls_left)]) for s in starts) / len(starts)
     retries = settings.gives_hints(style) and settings.protocol == "patient"
     calls = len(shared) + 2 * left

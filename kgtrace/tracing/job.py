@@ -8,10 +8,12 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, PositiveInt
 
 from kgtrace.agents import PROMPT_VERSION
+from kgtrace.agents.styles import style_for
 from kgtrace.cohort.cases import Cases, Sampling, make_cases
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
+from kgtrace.evidence.account import Account
 from kgtrace.evidence.choices import Choices
 from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
@@ -20,13 +22,15 @@ from kgtrace.files.cache import remembered_digest, text_digest
 from kgtrace.graph.store import Graph
 from kgtrace.llm.address import Address, locate
 from kgtrace.llm.interface import Precision
+from kgtrace.risk.store import load_model, model_digest
 from kgtrace.runs import RunInfo
-from kgtrace.schema import Style
+from kgtrace.schema import Case, Style
 from kgtrace.tools.context import Context
+from kgtrace.tracing.risks import Risks, check_fits_run, predictor_for
 from kgtrace.tracing.shared import borrow_choices
 
 # These may differ when a run is resumed. Those that name files are compared by content, among the inputs.
-_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence", "xrefs", "synonyms", "links"}
+_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence", "risk", "xrefs", "synonyms", "links"}
 _LIBRARIES = ("kgtrace", "langgraph", "openai", "sentence-transformers", "torch", "transformers")
 
 
@@ -36,6 +40,7 @@ class Settings(Sampling):
     model: str
     limit: PositiveInt | None = None
     evidence: Path | None = None
+    risk: Path | None = None
     xrefs: tuple[Path, ...] = ()
     synonyms: tuple[Path, ...] = ()
     links: Path | None = None
@@ -47,6 +52,9 @@ class Settings(Sampling):
     tool_calls: Annotated[int, Field(ge=0, le=20)] | None = None
     precision: Precision = "auto"
     embedder: str = DEFAULT_EMBEDDER
+
+    def style_of(self, parameters: int | None) -> Style:
+        return style_for(parameters) if self.style == "auto" else self.style
 
     def gives_hints(self, style: Style) -> bool:
         """Unless told, only where the model writes prose: a small one answers a hint by flipping weights."""
@@ -61,15 +69,35 @@ class Job:
     cases: Cases
     borrowed: Choices | None
     info: RunInfo
+    risks: Risks | None
+
+    def account(self, case: Case) -> Account | None:
+        return self.risks.account(case) if self.risks else None
+
+    def meet_codes(self) -> None:
+        """Has the risk model weigh all these cases' codes at once."""
+        if self.risks:
+            self.risks.predictor.meet({code: self.cases.cohort.title(*code) for code in sorted(self.cases.codes())})
 
 
-def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Settings, sources: dict[str, str]) -> Job:
+def make_job(
+    cohort: Cohort,
+    graph: Graph,
+    targets: list[Target],
+    settings: Settings,
+    sources: dict[str, str],
+    cases: Cases | None = None,
+) -> Job:
+    """`cases` take the place of those that the settings would draw."""
     address = locate(settings.model, settings.base_url, settings.allow_remote)
+    fitted = load_model(settings.risk) if settings.risk else None
+    if fitted:
+        check_fits_run(fitted.card, targets, settings.protocol)
     knowledge = load_knowledge(graph, settings.protocol, settings.xrefs, settings.synonyms, settings.links)
     context = Context(graph, settings.protocol, settings.embedder, knowledge)
     for target in targets:
         place(target, context.lexicon)
-    cases = make_cases(cohort, targets, settings, settings.limit)
+    cases = cases or make_cases(cohort, targets, settings, settings.limit)
     if not len(cases):
         raise InputError(_why_empty(cohort, settings))
     borrowed = borrow_choices(settings.evidence, context, targets) if settings.evidence else None
@@ -81,6 +109,7 @@ def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Sett
         "prompts": str(PROMPT_VERSION),
         "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets)) if borrowed else "",
         "xrefs or synonyms": knowledge.digest,
+        "risk model": model_digest(settings.risk) if settings.risk else "",
         "links": knowledge.corrections_digest,
         "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
     }
@@ -90,7 +119,8 @@ def make_job(cohort: Cohort, graph: Graph, targets: list[Target], settings: Sett
         sources=sources,
         versions={name: version(name) for name in _LIBRARIES},
     )
-    return Job(settings, address, context, cases, borrowed, info)
+    risks = Risks(predictor_for(fitted, context)) if fitted else None
+    return Job(settings, address, context, cases, borrowed, info, risks)
 
 
 def _why_empty(cohort: Cohort, settings: Settings) -> str:

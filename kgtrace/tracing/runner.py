@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack, closing
 from pathlib import Path
 from typing import cast
 
-from kgtrace.agents.styles import style_for
 from kgtrace.agents.writer import Writer
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choices
@@ -62,12 +61,14 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
             summary = summarise(iter_traces(out), dict(journal.totals()) if journal else info.tokens)
             counts = summary.model_dump(mode="json", exclude={"tokens"})
             write_document(out / RUN_FILE, info.model_copy(update={"counts": counts, "tokens": summary.tokens}))
+    if job.risks and summary.no_risk:
+        warn(f"{summary.no_risk:,} cases have no risk: the target has no codes in their record's system.")
     return summary
 
 
 def _with_abilities(info: RunInfo, job: Job, abilities: Abilities) -> RunInfo:
     """A resumed run keeps its style, even if a new server tells the model's size where the old did not."""
-    style = style_for(abilities.parameters) if job.settings.style == "auto" else job.settings.style
+    style = job.settings.style_of(abilities.parameters)
     if not abilities.logprobs:
         warn("The server gives no logprobs. The model will state its probabilities, and traces say so.")
     if not abilities.schemas:
@@ -97,11 +98,12 @@ async def _write_all(
 ) -> None:
     settings, subjects = job.settings, subjects_of(choices, job.context, job.cases)
     writer = Writer(job.context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
+    job.meet_codes()
     waiting = charted(job, choices, (case for case in job.cases if case.key not in file.done))
 
     async def work() -> None:
         for case, chart in waiting:
-            trace = await writer.trace(case, chart, subjects[case.target])
+            trace = await writer.trace(case, writer.begin(chart, subjects[case.target], job.account(case)))
             file.append(trace)
             progress.advance(task)
             if on_trace:

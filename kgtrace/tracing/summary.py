@@ -21,6 +21,7 @@ class RunSummary(Tally):
 
     verified: int
     failed: int
+    no_risk: int
     hinted: int
     repaired: int
     tool_calls: int
@@ -45,12 +46,13 @@ def _tally(reasons: Counter[str | None]) -> Tally:
 def summarise(traces: Iterable[Trace], tokens: dict[str, int]) -> RunSummary:
     groups: dict[str, dict[Label, Counter[str | None]]] = defaultdict(lambda: defaultdict(Counter))
     overall: Counter[str | None] = Counter()
-    counts: Counter[str] = Counter(verified=0, failed=0, hinted=0, repaired=0, tool_calls=0)
+    counts: Counter[str] = Counter(verified=0, failed=0, no_risk=0, hinted=0, repaired=0, tool_calls=0)
     for trace in traces:
         groups[trace.target][_LABELS[trace.label]][why_not_kept(trace)] += 1
         overall[why_not_kept(trace)] += 1
         counts["verified"] += not trace.problems
         counts["failed"] += trace.verdict is None
+        counts["no_risk"] += trace.risk is None
         counts["hinted"] += trace.hinted
         counts["repaired"] += trace.repaired
         counts["tool_calls"] += len(trace.tool_calls)

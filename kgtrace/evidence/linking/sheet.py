@@ -12,7 +12,7 @@ from kgtrace.cohort.codes import SHAPES, dotted, parse_code
 from kgtrace.errors import InputError, did_you_mean
 from kgtrace.evidence.linking.xrefs import PREFIXES, SYSTEMS
 from kgtrace.files.tables import ROW, read_table
-from kgtrace.files.writing import replace_file
+from kgtrace.files.writing import as_text, replace_file
 from kgtrace.graph.curies import curie
 from kgtrace.graph.store import Graph
 from kgtrace.schema import Link, Node, Status, System
@@ -47,7 +47,7 @@ def write_links(path: Path, links: Sequence[Link], visits: Mapping[Key, int]) ->
         main, others = _spelled(link.nodes[:1]), _spelled(link.other_nodes)
         proposed = link.node.id if link.node else None
         cells = (code, link.title, visits.get(key_of(link)), main, others, link.status, link.method, link.score)
-        writer.writerow(map(_as_text, (*cells, proposed, LINKS_FORMAT)))
+        writer.writerow(map(as_text, (*cells, proposed, LINKS_FORMAT)))
     path.parent.mkdir(parents=True, exist_ok=True)
     # Without the mark, Excel reads UTF-8 as a legacy code page.
     replace_file(path, ["\ufeff", text.getvalue()])
@@ -55,11 +55,6 @@ def write_links(path: Path, links: Sequence[Link], visits: Mapping[Key, int]) ->
 
 def _spelled(nodes: Sequence[Node]) -> str:
     return " | ".join(f"{node.name} ({node.id})" for node in nodes)
-
-
-def _as_text(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@", "'")) else cell
 
 
 def read_links(path: Path, graph: Graph) -> dict[Key, Link]:

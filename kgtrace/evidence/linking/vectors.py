@@ -37,8 +37,10 @@ class Embedder:
 
     def closeness(self, cosine: float) -> float:
         """A cosine on the default embedder's scale, so that one set of thresholds serves every embedder."""
-        scale = 1 if self.name == DEFAULT_EMBEDDER else _DEFAULT_SPREAD / self.spread
-        return round(min(max(1 - (1 - float(cosine)) * scale, 0), 1), 3)
+        return round(min(max(float(self.rescaled(float(cosine))), 0), 1), 3)
+
+    def rescaled(self, cosines: Any) -> Any:
+        return 1 - (1 - cosines) * (1 if self.name == DEFAULT_EMBEDDER else _DEFAULT_SPREAD / self.spread)
 
     @cached_property
     def spread(self) -> float:

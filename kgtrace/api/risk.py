@@ -1,0 +1,152 @@
+"""Fitting a risk model, and predicting with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
+from kgtrace.cohort.cases import IndexVisit, Sampling, sample_visits
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.targets import load_targets
+from kgtrace.errors import InputError
+from kgtrace.evidence.linking.knowledge import load_knowledge
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
+from kgtrace.evidence.placement import place
+from kgtrace.files.progress import note, progress_bar, warn
+from kgtrace.files.times import DateOrder
+from kgtrace.files.writing import refuse_existing
+from kgtrace.graph.store import Graph, graph_for_patients
+from kgtrace.risk.card import Card
+from kgtrace.risk.descriptions import Describer
+from kgtrace.risk.fitting import Provenance, fit_model
+from kgtrace.risk.histories import Histories
+from kgtrace.risk.model import FOLDS
+from kgtrace.risk.predictor import Predictor
+from kgtrace.risk.store import load_model, save_model
+from kgtrace.schema import Protocol, Split, System
+from kgtrace.tools.context import Context
+from kgtrace.tracing.risks import predictor_for, report_caveats
+
+_VISITS_AT_ONCE = 50_000
+
+
+def fit(
+    patients: Cohort | str | Path,
+    graph: Graph | str | Path,
+    out: str | Path,
+    *,
+    targets: str | Path | Sequence[str] | None = None,
+    protocol: Protocol = "patient",
+    split: Split | Literal["all"] | None = None,
+    train_size: int | None = None,
+    validation_size: int | None = None,
+    seed: int = 0,
+    split_seed: int = 0,
+    system: System | None = None,
+    date_order: DateOrder | None = None,
+    xrefs: Files = (),
+    synonyms: Files = (),
+    links: str | Path | None = None,
+    embedder: str = DEFAULT_EMBEDDER,
+    allow_remote: str | Sequence[str] = (),
+) -> Card:
+    """Fit a risk model into the new folder `out`, and give its `model.json`.
+
+    It learns from the training patients and chooses thresholds on the validation patients. Given a
+    `split`, it reads those patients alone, and cross-validates.
+    """
+    sizes = {"train_size": train_size, "validation_size": validation_size}
+    sampling = checked(Sampling, protocol=protocol, split=split or "all", seed=seed, split_seed=split_seed, **sizes)
+    folder, chosen = Path(out).expanduser(), load_targets(targets)
+    refuse_existing(folder)
+    cohort, loaded = cohort_of(patients, system, date_order), graph_for_patients(graph, hosts(allow_remote))
+    knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
+    context = Context(loaded, protocol, embedder, knowledge)
+    for target in chosen:
+        place(target, context.lexicon)
+    visits = sample_visits(cohort, sampling)
+    training = [visit for visit in visits if split or visit.split == "train"]
+    validation = [visit for visit in visits if not split and visit.split == "validation"]
+    if not training and train_size != 0:
+        raise InputError(
+            f"There is nothing to learn from: no {split or 'training'} patient has two visits in a row. "
+            "--split all uses every patient."
+        )
+    drawn = sum(visit.split == "train" for visit in training)
+    if train_size and drawn < train_size:
+        warn(f"--train-size is {train_size:,}, but there are only {drawn:,} training pairs.")
+    settings = sampling.model_dump(exclude={"visits", "protocol"}) | {"split": split, "patients": cohort.digest}
+    describe, provenance = (
+        Describer(chosen, context.sources()).describe,
+        Provenance(protocol, loaded.digest, embedder, settings),
+    )
+    with progress_bar() as progress:
+        task = progress.add_task("Fits", total=FOLDS + 1)
+        model = fit_model(cohort, chosen, training, validation, describe, provenance, lambda: progress.advance(task))
+    if training and not any(target.pairs for target in model.card.targets.values()):
+        raise InputError(
+            "No pair can be labelled for any target: the codes are too coarse for them, or of another system. "
+            "`kgtrace cohort` counts them. Give --targets a YAML file with prefixes that fit these codes."
+        )
+    save_model(model, folder)
+    report_caveats(model.card, model.card.targets)
+    return model.card
+
+
+def predict(
+    patients: Cohort | str | Path,
+    risk: str | Path,
+    *,
+    graph: Graph | str | Path | None = None,
+    all_visits: bool = False,
+    system: System | None = None,
+    date_order: DateOrder | None = None,
+    allow_remote: str | Sequence[str] = (),
+) -> pl.DataFrame:
+    """`patient_id`, `visit_id`, `target` and `risk` for each living patient's last visit, or for every visit."""
+    model = load_model(Path(risk).expanduser())
+    cohort, card = cohort_of(patients, system, date_order), model.card
+    context = (
+        None if graph is None else Context(graph_for_patients(graph, hosts(allow_remote)), card.protocol, card.embedder)
+    )
+    predictor = predictor_for(model, context)
+    visits = sorted(sample_visits(cohort, Sampling(visits="all" if all_visits else "last")), key=lambda v: v.position)
+    if not visits:
+        raise InputError("Every patient has died, and the dead get no risk. --all-visits gives their earlier visits.")
+    report_caveats(card, card.targets)
+    dead = int(cohort.index.filter("last")["patient_died"].sum())
+    if dead:
+        note(f"{dead:,} patients died, and get no risk{' at that visit' if all_visits else ''}.")
+    return _predictions(predictor, cohort, visits, with_graph=context is not None)
+
+
+def _predictions(predictor: Predictor, cohort: Cohort, visits: list[IndexVisit], with_graph: bool) -> pl.DataFrame:
+    model, parts, unclear, new = predictor.model, [], 0, set()
+    for start in range(0, len(visits), _VISITS_AT_ONCE):
+        some = visits[start : start + _VISITS_AT_ONCE]
+        records = Histories.of_visits(cohort, [visit.position for visit in some], model.card.protocol == "patient")
+        predictor.meet({code: cohort.title(*code) if predictor.is_new(code) else None for code in records.codes})
+        parts.append(predictor.risks(records, [visit.patient_id for visit in some]))
+        unclear += int((np.isnan(records.labels(predictor.targets)) & ~np.isnan(parts[-1])).sum())
+        new |= set(filter(predictor.is_new, records.codes))
+    risks, keys = np.vstack(parts), [target.key for target in predictor.targets]
+    if np.isnan(risks).all():
+        systems = sorted({system for target in predictor.targets for system in target.codes})
+        raise InputError(
+            f"The model's targets have codes for {', '.join(systems)} alone, and so cannot read these records."
+        )
+    if new:
+        source = "the graph, their titles and the code tables" if with_graph else "the code tables; --graph adds more"
+        note(f"{len(new):,} codes are new to the model. Their weights come from {source}.")
+    if unclear:
+        warn(f"In {unclear:,} cases a code is too coarse to show whether the target is coded. It counts as not coded.")
+    if missing := int(np.isnan(risks).sum()):
+        warn(f"{missing:,} cases get no risk: their record is in a code system for which the target has no codes.")
+    if seen := int((model.fit_numbers({visit.patient_id for visit in visits}) < FOLDS).sum()):
+        note(f"The model has seen {seen:,} of these patients. Each gets the risk of a fit that left them out.")
+    ids = pl.DataFrame({"patient_id": [v.patient_id for v in visits], "visit_id": [v.visit_id for v in visits]})
+    cases = ids.join(pl.DataFrame({"target": keys}), how="cross", maintain_order="left_right")
+    return cases.with_columns(risk=pl.Series(risks.ravel(), nan_to_null=True))

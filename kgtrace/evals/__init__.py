@@ -1,0 +1,1 @@
+"""Inspect tasks and scorers, the quality of explanations, and the benchmark table."""

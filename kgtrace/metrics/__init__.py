@@ -1,0 +1,1 @@
+"""Scores of predictions, with intervals from resampling patients."""

@@ -1,0 +1,71 @@
+"""One target's scores, under many weightings of its patients at once.
+
+A column of `weights` says how often each patient is drawn. Every score is then a function of sums over
+cases, so one sparse product serves all the resamples.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.integer[Any]]
+
+BINS = 10
+# `f1` is that of Yes, and `f1_both` the mean of those of Yes and No. `_half` is at a probability of 0.5.
+RANKING = ("auroc", "aupr")
+OF_PROBABILITIES = (*RANKING, "brier", "calibration_error", "accuracy_half", "f1_half", "f1_both_half")
+OF_DECISIONS = ("accuracy", "f1", "f1_both")
+METRICS = (*OF_PROBABILITIES, *OF_DECISIONS)
+
+
+def score_probabilities(labels: Flags, values: Floats, patients: Integers, weights: Floats) -> dict[str, Floats]:
+    """Calibration error is the mean gap between probability and outcome, over ten bins of equal width."""
+    bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], values)
+    cases = _sums(np.zeros_like(bins), 1, patients, weights)[0]
+    gaps = _sums(bins, BINS, patients, weights, values - labels)
+    squares = _sums(np.zeros_like(bins), 1, patients, weights, (values - labels) ** 2)[0]
+    at_half = score_decisions(labels, values >= 0.5, patients, weights)
+    return {
+        **_ranking(labels, values, patients, weights),
+        "brier": _ratio(squares, cases),
+        "calibration_error": _ratio(np.abs(gaps).sum(axis=0), cases),
+        **{f"{name}_half": score for name, score in at_half.items()},
+    }
+
+
+def score_decisions(labels: Flags, said: Flags, patients: Integers, weights: Floats) -> dict[str, Floats]:
+    true_no, false_yes, false_no, true_yes = _sums(2 * labels + said, 4, patients, weights)
+    wrong = false_yes + false_no
+    of_yes, of_no = (_ratio(2 * right, 2 * right + wrong) for right in (true_yes, true_no))
+    right = true_yes + true_no
+    return {"accuracy": _ratio(right, right + wrong), "f1": of_yes, "f1_both": (of_yes + of_no) / 2}
+
+
+def _ranking(labels: Flags, values: Floats, patients: Integers, weights: Floats) -> dict[str, Floats]:
+    """Only the positives' values part the cases: a negative ties with one, or lies between two."""
+    levels = np.unique(-values[labels])
+    slots = np.searchsorted(levels, -values) + np.searchsorted(levels, -values, "right")
+    positives = _sums(slots[labels] // 2, len(levels), patients[labels], weights)
+    negatives = _sums(slots[~labels], 2 * len(levels) + 1, patients[~labels], weights)
+    tied, at_least = negatives[1::2], negatives.cumsum(axis=0)[1::2]
+    all_positives, all_negatives, found = positives.sum(axis=0), negatives.sum(axis=0), positives.cumsum(axis=0)
+    beaten = (positives * (all_negatives - at_least + tied / 2)).sum(axis=0)
+    precisions = found / np.maximum(found + at_least, 1)
+    return {
+        "auroc": _ratio(beaten, all_positives * all_negatives),
+        "aupr": _ratio((positives * precisions).sum(axis=0), all_positives),
+    }
+
+
+def _sums(groups: Integers, count: int, patients: Integers, weights: Floats, values: Floats | None = None) -> Floats:
+    entries = np.ones(len(groups)) if values is None else values
+    sums: Floats = csr_array((entries, (groups, patients)), shape=(count, len(weights))) @ weights
+    return sums
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below > 0, below, np.nan)

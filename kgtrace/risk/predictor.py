@@ -1,0 +1,150 @@
+"""Applies a risk model: to many records at once, or to one with an account of its risk."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from kgtrace.cohort.cohort import Code
+from kgtrace.evidence.account import Account, Contribution
+from kgtrace.metrics.scores import Floats
+from kgtrace.risk.descriptions import Describe, Describer, Descriptions, Sources
+from kgtrace.risk.histories import HISTORY_TERMS, TERMS, Histories, matches_of
+from kgtrace.risk.model import RiskModel
+from kgtrace.risk.weights import log_odds
+from kgtrace.schema import Artefact, Record
+
+_LENGTH = ("visits and never", "first visit")
+_PARTS = {
+    "age": ("age", "age unknown"),
+    "sex": ("male", "sex unknown"),
+    "record length": _LENGTH,
+    "history": [name for name in HISTORY_TERMS if name not in _LENGTH],
+}
+_COLUMNS = {part: [TERMS.index(name) for name in names] for part, names in _PARTS.items()}
+# Where the usual code lowers a risk by this much, one that lowers it less than twice as much only does as all do.
+_CROWDED = -0.03
+
+
+class Predictor:
+    """A code that the model has not seen is described from `sources`; without them, from the code tables alone.
+
+    `alter` changes every description, for an ablation.
+    """
+
+    def __init__(
+        self,
+        model: RiskModel,
+        sources: Sources | None = None,
+        *,
+        describe: Describe | None = None,
+        alter: Callable[[Descriptions], Descriptions] = lambda descriptions: descriptions,
+    ) -> None:
+        self.model, self.targets, self._alter = model, model.card.definitions, alter
+        self._describe = describe or Describer(self.targets, sources, model.descriptions.meanings.shape[1]).describe
+        self._rows: dict[Code, int] = {}
+        self._own = np.zeros((0, len(self.targets)), bool)
+        self._tables = np.zeros((len(model.fits), 2, 0, len(self.targets)))
+
+    def is_new(self, code: Code) -> bool:
+        return code not in self.model.descriptions.rows
+
+    def meet(self, titled: Mapping[Code, str | None]) -> None:
+        """Work out these codes' weights. Many at once is far quicker than a record at a time."""
+        fresh = [code for code in titled if code not in self._rows]
+        if seen := [code for code in fresh if not self.is_new(code)]:
+            self._add(self.model.descriptions.take(seen), [self.model.descriptions.rows[code] for code in seen])
+        if new := {code: titled[code] for code in fresh if self.is_new(code)}:
+            self._add(self._describe(new), None)
+
+    def _add(self, described: Descriptions, rows: list[int] | None) -> None:
+        described = self._alter(described)
+        own, memberships = matches_of(described.codes, self.targets) == 1, described.memberships(self.model.group_names)
+        tables = [
+            fit.weights.of_codes(
+                memberships, described.meanings, described.ties, own, fit.comorbidities.lifts()[rows] if rows else 0
+            )
+            for fit in self.model.fits
+        ]
+        self._rows |= {code: row for row, code in enumerate(described.codes, len(self._rows))}
+        self._own, self._tables = np.vstack([self._own, own]), np.concatenate([self._tables, tables], axis=2)
+
+    def risks(self, records: Histories, patient_ids: Sequence[str]) -> Floats:
+        """Records by targets, for codes that it has met. NaN where a record is in a system that a target lacks."""
+        rows, numbers = [self._rows[code] for code in records.codes], self.model.fit_numbers(patient_ids)
+        risks, own = np.zeros((len(records), len(self.targets))), self._own[rows]
+        for number in np.unique(numbers):
+            which = np.flatnonzero(numbers == number)
+            some, weights = records.take(which), self.model.fits[number].weights.terms
+            terms, table = some.terms(own, self.model.chronic), self._tables[number][:, rows]
+            risks[which] = expit(log_odds(terms, weights, some.exposure, table, some.ever(own)))
+        risks[records.unreadable(self.targets)] = np.nan
+        return risks
+
+    def accounts(self, record: Record, patient_id: str) -> dict[str, Account]:
+        """By target, for those that can read the record."""
+        self.meet({(found.system, found.code): found.title for found in record.diagnoses})
+        history, [number] = Histories.of_record(record), self.model.fit_numbers([patient_id])
+        fit, rows = self.model.fits[number], [self._rows[code] for code in history.codes]
+        own, exposure = self._own[rows], history.exposure.toarray()[0]
+        # Measured from the usual patient, so that never having had a disease reads as lowering its risk.
+        terms = (history.terms(own, self.model.chronic)[:, 0] - fit.usual_terms) * fit.weights.terms
+        baselines = (fit.usual_terms * fit.weights.terms).sum(axis=1)
+        baselines += terms[:, 0]  # Without a training pair, not even the intercept has a mean.
+        accounts = {}
+        for column in np.flatnonzero(~history.unreadable(self.targets)[0]).tolist():
+            mine, parts = own[:, column], {name: terms[column, places].sum() for name, places in _COLUMNS.items()}
+            had, of_history = int(mine.any()), parts.pop("history")
+            weights = self._tables[number, had, rows, column]
+            shares = (exposure + 1e-12) * mine
+            values = exposure * weights + (of_history * shares / shares.sum() if had else 0)
+            codes = {
+                code: self._contribution(code, value, weight, is_own, number, column, had)
+                for code, value, weight, is_own in zip(
+                    history.codes, values.tolist(), weights, mine.tolist(), strict=True
+                )
+            }
+            rate, threshold = (
+                None if np.isnan(v) else float(v) for v in (fit.base_rates[column], fit.thresholds[column])
+            )
+            others = {name: float(value) for name, value in {"baseline": baselines[column], **parts}.items()}
+            accounts[self.targets[column].key] = Account(
+                codes, 0.0 if had else float(of_history), others, rate, threshold
+            )
+        return accounts
+
+    def _contribution(
+        self, code: Code, value: float, weight: float, is_own: bool, number: int, column: int, had: int
+    ) -> Contribution:
+        if is_own:
+            return Contribution(value, is_own)
+        fit, target, row = self.model.fits[number], self.targets[column], self.model.descriptions.rows.get(code)
+        usual = fit.usual_weights[had, column]
+        artefact: Artefact | None = None
+        if value < 0 and target.role_of(*code) == "replaces-target":
+            artefact = "replaces-target"
+        elif value < 0 and target.is_recoded_with(*code):
+            artefact = "recodes-target"
+        elif usual < _CROWDED and 2 * usual < weight < 0:
+            artefact = "crowding"
+        return Contribution(value, False, artefact, None if row is None else fit.comorbidities.edge(row, column))
+
+
+def either(accounts: Sequence[Account], is_own: Callable[[Code], bool]) -> Account:
+    """The account of any of several diseases: the mean of their log-odds, plus the log of their number.
+
+    That is the sum of their odds where those are equal, and it keeps each code's part exact. It ranks
+    patients, and is not calibrated.
+    """
+    count = len(accounts)
+    codes = {
+        code: Contribution(sum(a.codes[code].value for a in accounts) / count, is_own(code))
+        for code in accounts[0].codes
+    }
+    others = {name: sum(account.others[name] for account in accounts) / count for name in accounts[0].others}
+    others["baseline"] += float(np.log(count))
+    cuts = [np.log(a.threshold / (1 - a.threshold)) for a in accounts if a.threshold is not None]
+    threshold = float(expit(np.mean(cuts) + np.log(count))) if cuts else None
+    uncoded = sum(account.uncoded for account in accounts) / count
+    return replace(accounts[0], codes=codes, uncoded=uncoded, others=others, base_rate=None, threshold=threshold)
