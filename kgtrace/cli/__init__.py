@@ -6,13 +6,26 @@ from typing import Annotated
 
 import typer
 
-from kgtrace.cli import data, graph, links, risk, traces
+from kgtrace.cli import data, evals, graph, links, risk, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (traces.demo, data.fetch, data.cohort, links.link, traces.trace, traces.show, risk.fit, risk.predict):
+for command in (
+    traces.demo,
+    data.fetch,
+    data.cohort,
+    links.link,
+    traces.trace,
+    traces.show,
+    risk.fit,
+    risk.predict,
+    evals.score,
+    evals.judge,
+    evals.bench,
+):
     app.command()(command)
+app.add_typer(evals.rate, name="rate")
 app.add_typer(graph.app, name="graph")
 
 

@@ -16,7 +16,7 @@ from kgtrace.schema import Link
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     made = Table(box=None, pad_edge=False)
     for name in header:
-        made.add_column(name, overflow="fold")
+        made.add_column(Text(name), overflow="fold")
     for row in rows:
         made.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
     return made

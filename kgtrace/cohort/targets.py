@@ -139,6 +139,7 @@ class _Entry(Frozen):
     name: str | None = None
     course: Course | None = None
     nodes: _Words = ()
+    synonyms: _Words = ()
     icd9: _Words | None = None
     icd10: _Words | None = None
     icd10who: _Words | None = None
@@ -200,11 +201,16 @@ def target_from(place: str, key: str, fields: dict[str, Any]) -> Target:
         course=entry.course,
         nodes=entry.nodes,
         nodes_from_user=bool(entry.nodes),
+        synonyms=entry.synonyms,
     )
     twin = next((k for k, built in _definitions().items() if built["name"] == name.lower()), target_key(key))
     if twin not in _definitions():
         return target
     known = _built_in(twin)
     borrowed = {"replaced_by": known.replaced_by, "recoded_with": known.recoded_with}
-    placed = {"nodes": known.nodes, "synonyms": known.synonyms, "course": entry.course or known.course}
+    placed = {
+        "nodes": known.nodes,
+        "synonyms": (*entry.synonyms, *known.synonyms),
+        "course": entry.course or known.course,
+    }
     return target.model_copy(update=borrowed if entry.nodes else borrowed | placed)

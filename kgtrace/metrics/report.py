@@ -152,7 +152,7 @@ def mean_of(rows: Sequence[Floats]) -> Floats:
 
 def figure(draws: Floats) -> Figure:
     others = draws[1:][~np.isnan(draws[1:])]
-    low, high = np.percentile(others, [2.5, 97.5]) if len(others) else (None, None)
+    low, high = np.percentile(others, [2.5, 97.5]).tolist() if len(others) else (None, None)
     return Figure(value=draws[0], low=low, high=high)
 
 

@@ -15,11 +15,20 @@ Flags = NDArray[np.bool_]
 Integers = NDArray[np.integer[Any]]
 
 BINS = 10
-# `f1` is that of Yes, and `f1_both` the mean of those of Yes and No. `_half` is at a probability of 0.5.
 RANKING = ("auroc", "aupr")
-OF_PROBABILITIES = (*RANKING, "brier", "calibration_error", "accuracy_half", "f1_half", "f1_both_half")
-OF_DECISIONS = ("accuracy", "f1", "f1_both")
-METRICS = (*OF_PROBABILITIES, *OF_DECISIONS)
+# `f1` is that of Yes, and `f1_both` the mean of those of Yes and No.
+TITLES = {
+    "auroc": "AUROC",
+    "aupr": "AUPR",
+    "accuracy_half": "Accuracy at 0.5",
+    "f1_half": "F1 at 0.5",
+    "f1_both_half": "F1 of both at 0.5",
+    "accuracy": "Accuracy",
+    "f1": "F1",
+    "f1_both": "F1 of both",
+    "brier": "Brier score",
+    "calibration_error": "Calibration error",
+}
 
 
 def score_probabilities(labels: Flags, values: Floats, patients: Integers, weights: Floats) -> dict[str, Floats]:

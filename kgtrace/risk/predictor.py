@@ -30,7 +30,7 @@ _CROWDED = -0.03
 class Predictor:
     """A code that the model has not seen is described from `sources`; without them, from the code tables alone.
 
-    `alter` changes every description, for an ablation.
+    An ablation sets `alter`, which changes every description, before any code is met.
     """
 
     def __init__(
@@ -39,9 +39,9 @@ class Predictor:
         sources: Sources | None = None,
         *,
         describe: Describe | None = None,
-        alter: Callable[[Descriptions], Descriptions] = lambda descriptions: descriptions,
     ) -> None:
-        self.model, self.targets, self._alter = model, model.card.definitions, alter
+        self.model, self.targets = model, model.card.definitions
+        self.alter: Callable[[Descriptions], Descriptions] = lambda descriptions: descriptions
         self._describe = describe or Describer(self.targets, sources, model.descriptions.meanings.shape[1]).describe
         self._rows: dict[Code, int] = {}
         self._own = np.zeros((0, len(self.targets)), bool)
@@ -59,7 +59,7 @@ class Predictor:
             self._add(self._describe(new), None)
 
     def _add(self, described: Descriptions, rows: list[int] | None) -> None:
-        described = self._alter(described)
+        described = self.alter(described)
         own, memberships = matches_of(described.codes, self.targets) == 1, described.memberships(self.model.group_names)
         tables = [
             fit.weights.of_codes(

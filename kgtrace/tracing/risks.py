@@ -8,7 +8,7 @@ from kgtrace.evidence.account import Account
 from kgtrace.files.progress import warn
 from kgtrace.risk.card import Card
 from kgtrace.risk.model import RiskModel
-from kgtrace.risk.predictor import Predictor
+from kgtrace.risk.predictor import Predictor, either
 from kgtrace.schema import Case, Protocol, Record
 from kgtrace.tools.context import Context
 
@@ -57,3 +57,27 @@ class Risks:
         if self._last is None or self._last[0] is not case.record:
             self._last = case.record, self.predictor.accounts(case.record, case.patient_id)
         return self._last[1]
+
+
+class EventRisks(Risks):
+    """For an event that a model was not fitted on: it joins those of its targets that are mostly such events."""
+
+    def __init__(self, predictor: Predictor, event: Target, protocol: Protocol) -> None:
+        super().__init__(predictor)
+        self._event, self._parts = event, [target for target in predictor.targets if _is_mostly(target, event)]
+        if not self._parts:
+            raise InputError(f"None of the risk model's targets is {event.name}. Fit one with targets that are.")
+        check_fits_run(predictor.model.card, self._parts, protocol)
+        names = ", ".join(target.key for target in self._parts)
+        warn(f"The risk joins the next-visit risks of {names}. It ranks patients, and is not calibrated for this task.")
+
+    def account(self, case: Case) -> Account | None:
+        accounts = self._accounts(case)
+        if any(target.key not in accounts for target in self._parts):
+            return None
+        return either([accounts[target.key] for target in self._parts], lambda code: bool(self._event.matches(*code)))
+
+
+def _is_mostly(target: Target, event: Target) -> bool:
+    matches = [event.matches(system, prefix) for system, prefixes in target.codes.items() for prefix in prefixes]
+    return matches.count(True) > matches.count(False)

@@ -1,0 +1,166 @@
+"""A benchmark from start to end."""
+
+import math
+import re
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kgtrace.api.runs import read_traces, trace
+from kgtrace.cohort.cases import Sampling, sample_visits
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.targets import Target, load_targets
+from kgtrace.errors import InputError
+from kgtrace.evals.bench.arms import Arm, Predicted, Size, rules
+from kgtrace.evals.bench.fits import Fits
+from kgtrace.evals.bench.page import render_report
+from kgtrace.evals.bench.results import Comparison, Results
+from kgtrace.evals.bench.settings import BenchSettings
+from kgtrace.evidence.placement import place
+from kgtrace.files.cache import text_digest
+from kgtrace.files.progress import note, warn
+from kgtrace.files.writing import replace_file
+from kgtrace.graph.store import Graph
+from kgtrace.llm.address import NO_MODEL, locate
+from kgtrace.risk.pairs import Pairs
+from kgtrace.runs import RUN_FILE, RunInfo, check_resumable, locked, write_document
+from kgtrace.schema import Trace
+from kgtrace.tools.context import Context
+
+RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
+ENOUGH_POSITIVES = 20
+_SAMPLE_VISITS = 40
+_LIBRARIES = ("kgtrace", "scikit-learn", "xgboost" if sys.platform == "darwin" else "xgboost-cpu")
+Named = str | Path | Sequence[str] | None
+
+
+def check_models(settings: BenchSettings) -> None:
+    for model in (*settings.models, *(model for _, model in settings.students)):
+        locate(model, _base_url(model, settings), settings.allow_remote)
+
+
+def _base_url(model: str, settings: BenchSettings) -> str | None:
+    return None if model.startswith("hf/") else settings.base_url
+
+
+def run_bench(
+    cohort: Cohort, graph: Graph, named: Named, settings: BenchSettings, sources: dict[str, str], out: Path
+) -> Results:
+    targets, history = load_targets(named), settings.protocol == "patient"
+    context = Context(graph, settings.protocol, settings.embedder)
+    for target in targets:
+        place(target, context.lexicon)
+    visits = sample_visits(cohort, Sampling(protocol=settings.protocol, split_seed=settings.split_seed))
+    tested = [visit for visit in visits if visit.split == "test"][
+        : settings.limit and math.ceil(settings.limit / len(targets))
+    ]
+    training = sum(visit.split == "train" for visit in visits)
+    if not (tested and training):
+        raise InputError(
+            f"A benchmark needs pairs to train and to test on, and has {training:,} and {len(tested):,}. Add patients."
+        )
+    test = Pairs.of(cohort, tested, targets, history)
+    sizes, min_positives, notes = _plan(settings, training, test)
+    for text in notes:
+        warn(text)
+    info = _info(cohort, graph, targets, settings, sources)
+    check_resumable(out, info)
+    with locked(out):
+        write_document(out / RUN_FILE, info)
+        fits = Fits(cohort, targets, context, settings, sizes, test, out)
+        arms = {arm: [predicted] for arm, predicted in rules(test.records, targets, history).items()} | fits.run()
+
+        def traced(model: str, folder: str, visits: int, **options: Any) -> list[Trace]:
+            run = out / "runs" / folder
+            options |= settings.model_dump(include={"protocol", "split_seed", "allow_remote", "embedder"})
+            options |= {"targets": named, "limit": visits * len(targets), "base_url": _base_url(model, settings)}
+            trace(cohort, graph, model, run, split="test", **options)
+            return read_traces(run)
+
+        note("Writing sample traces.")
+        samples = {
+            "The risk model": traced(
+                NO_MODEL, fits.kept_model.name, min(_SAMPLE_VISITS, len(tested)), risk=fits.kept_model
+            )
+        }
+        models = [(Arm(name=model, kind="model"), model) for model in dict.fromkeys(settings.models)]
+        models += [
+            (Arm(name=f"Student {model}", kind="student", size=size), model) for size, model in settings.students
+        ]
+        for arm, model in models:
+            samples[arm.name] = traced(
+                model, f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[-60:]}-{text_digest(model)[:6]}", len(tested)
+            )
+            arms[arm] = [_predicted(samples[arm.name], test, targets)]
+        note("Resampling patients.")
+        keys, had = [target.key for target in targets], test.records.labels(targets) == 1
+        comparison = Comparison(test, keys, had, arms, min_positives)
+        counts = {
+            "training_pairs": training,
+            "test_pairs": len(tested),
+            "test_patients": len({visit.patient_id for visit in tested}),
+            "unlabelled_cases": int(np.isnan(test.labels).sum()),
+        }
+        results = Results(
+            **info.model_dump(include={"sources", "inputs", "versions"}),
+            settings=settings.model_dump(mode="json", exclude={"base_url", "allow_remote"})
+            | {"min_positives": min_positives},
+            counts=counts,
+            notes=notes,
+            arms=list(comparison.results.values()),
+            headline=comparison.headline(),
+            graph_adds=comparison.graph_adds(),
+            differences=comparison.differences(),
+            subgroups=list(comparison.subgroups()),
+        )
+        write_document(out / RESULTS_FILE, results)
+        replace_file(out / REPORT_FILE, [render_report(results, comparison, samples)])
+    return results
+
+
+def _plan(settings: BenchSettings, training: int, test: Pairs) -> tuple[list[Size], int, list[str]]:
+    """The sizes that can be drawn, the positives that a target needs, and what a reader must be told."""
+    notes, positives = [], np.nansum(test.labels, axis=0)
+    sizes: list[Size] = list(
+        dict.fromkeys("all" if size == "all" or size >= training else size for size in settings.sizes)
+    )
+    if large := [f"{size:,}" for size in settings.sizes if size != "all" and size >= training]:
+        notes.append(f"There are {training:,} training pairs, so all of them stand in for {' and '.join(large)}.")
+    needed = settings.min_positives or (ENOUGH_POSITIVES if positives.max() >= ENOUGH_POSITIVES else 1)
+    if not ((positives >= needed) & (test.labels == 0).any(axis=0)).any():
+        raise InputError(
+            f"No target has both negative test cases and {needed} or more positive ones, so none can be scored. "
+            "Check --targets with `kgtrace cohort`, or widen --limit or --min-positives."
+        )
+    if positives.max() < ENOUGH_POSITIVES:
+        notes.append(f"No target has {ENOUGH_POSITIVES} positive test cases. These figures cannot tell the arms apart.")
+    if settings.protocol == "paper":
+        notes.append("The paper protocol splits by visit, as published: a patient can be in both training and test.")
+    return sizes, needed, notes
+
+
+def _info(
+    cohort: Cohort, graph: Graph, targets: Sequence[Target], settings: BenchSettings, sources: dict[str, str]
+) -> RunInfo:
+    """Sizes, seeds and models may be added to a benchmark. These may not change."""
+    fixed = settings.model_dump(mode="json", include={"protocol", "split_seed", "limit", "embedder"})
+    defined = text_digest(*(target.model_dump_json() for target in targets))
+    return RunInfo(
+        settings={"command": "bench", **fixed, "targets": [target.key for target in targets]},
+        inputs={"patients": cohort.digest, "graph": graph.digest, "targets": defined},
+        sources=sources,
+        versions={name: version(name) for name in _LIBRARIES},
+    )
+
+
+def _predicted(traces: Sequence[Trace], test: Pairs, targets: Sequence[Target]) -> Predicted:
+    by_key = {found.key: found for found in traces}
+    table = [[by_key[visit.patient_id, visit.visit_id, target.key] for target in targets] for visit in test.visits]
+    fields = ("probability", "verdict")
+    return Predicted(
+        *(np.array([[getattr(found, field) for found in row] for row in table], float) for field in fields)
+    )

@@ -1,0 +1,1 @@
+"""The Inspect tasks. No other part of kgtrace imports Inspect to run."""

@@ -1,0 +1,169 @@
+"""Any Inspect model behind the agents' interface, under the rule on remote hosts."""
+
+from collections.abc import Collection, Sequence
+
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    GenerateConfig,
+    ModelOutput,
+    ResponseSchema,
+    get_model,
+)
+from inspect_ai.model import Model as InspectModel
+from inspect_ai.tool import ToolInfo, ToolParams
+from inspect_ai.util import JSONSchema
+
+from kgtrace.errors import CallError, InputError
+from kgtrace.evals.tasks.provider import PROVIDER, OwnProvider, calling
+from kgtrace.files.hosts import require_allowed
+from kgtrace.llm.address import NO_MODEL, PROVIDERS, host_in, locate, size_in_name
+from kgtrace.llm.interface import (
+    ANSWER_TOOL,
+    Abilities,
+    Call,
+    JsonSchema,
+    Message,
+    Model,
+    Precision,
+    Probability,
+    Reply,
+    ToolSpec,
+    Usage,
+    answer_tool,
+    compact,
+    read_reply,
+    spelling_out,
+    stated_probability,
+    yes_share,
+)
+
+# These are other companies' services under OpenAI's name, and speak other protocols.
+_NOT_OURS = ("openai/azure/", "openai/bedrock/")
+
+
+def name_of(model: InspectModel | str) -> str:
+    name = str(model).removeprefix(f"{PROVIDER}/")
+    return NO_MODEL if name == "none/none" else name
+
+
+def adapt(
+    model: InspectModel | str, allow_remote: Collection[str], precision: Precision = "auto", base_url: str | None = None
+) -> Model | None:
+    """None for no model. It refuses another machine that the user has not named, and sends nothing yet."""
+    name = name_of(model)
+    if name == NO_MODEL:
+        return None
+    if isinstance(model, InspectModel):
+        base_url = model.explicit_base_url or model.api.base_url
+    if name.partition("/")[0] in PROVIDERS and not name.startswith(_NOT_OURS):
+        locate(name, base_url, allow_remote)
+        return _Own(get_model(f"{PROVIDER}/{name}", base_url=base_url, memoize=False), allow_remote, precision)
+    model = model if isinstance(model, InspectModel) else get_model(name, base_url=base_url)
+    _guard(model, allow_remote)
+    return _Foreign(model)
+
+
+def _guard(model: InspectModel, allow_remote: Collection[str]) -> None:
+    """A provider that does not tell where it sends is taken to be remote, and is allowed by its own name."""
+    provider = str(model).partition("/")[0]
+    url = getattr(getattr(model.api, "client", None), "base_url", None) or model.api.base_url
+    if url:
+        require_allowed(str(model), host_in(str(url)), allow_remote)
+    elif provider not in ("mockllm", *allow_remote):
+        raise InputError(
+            f"kgtrace cannot tell where {model} would send patient data. Give --model-base-url; or, if your data "
+            f"agreement allows this provider, pass -T allow_remote={provider}."
+        )
+
+
+class _Own:
+    def __init__(self, model: InspectModel, allow_remote: Collection[str], precision: Precision) -> None:
+        self._model, self._allow_remote, self._precision = model, allow_remote, precision
+
+    async def start(self) -> Abilities:
+        assert isinstance(self._model.api, OwnProvider)
+        return await self._model.api.open(self._allow_remote, self._precision)
+
+    async def close(self) -> None:
+        """The provider lets go of the weights when it is dropped."""
+
+    async def write(
+        self, messages: Sequence[Message], schema: JsonSchema, tools: Sequence[ToolSpec] = (), *, max_tokens: int
+    ) -> Reply:
+        asked = {"schema": schema, "tools": [tool.model_dump() for tool in tools]}
+        config = GenerateConfig(max_tokens=max_tokens, extra_body=asked)
+        return Reply.model_validate(_checked(await self._model.generate(_chat(messages), config=config)).metadata)
+
+    async def probability(self, messages: Sequence[Message]) -> Probability:
+        config = GenerateConfig(max_tokens=1, extra_body={"probability": "of Yes"})
+        return Probability.model_validate(_checked(await self._model.generate(_chat(messages), config=config)).metadata)
+
+
+class _Foreign:
+    def __init__(self, model: InspectModel) -> None:
+        self._model, self._logprobs = model, False
+
+    async def start(self) -> Abilities:
+        self._logprobs = bool(await self._top_tokens([Message(role="user", content="Is water wet? Answer Yes or No.")]))
+        return Abilities(
+            schemas=False, logprobs=self._logprobs, native_tools=True, parameters=size_in_name(self._model.name)
+        )
+
+    async def close(self) -> None:
+        """Inspect closes its own models."""
+
+    async def write(
+        self, messages: Sequence[Message], schema: JsonSchema, tools: Sequence[ToolSpec] = (), *, max_tokens: int
+    ) -> Reply:
+        chat, config = _chat(messages), GenerateConfig(max_tokens=self._model.config.max_tokens or max_tokens)
+        if tools:
+            offered = [
+                ToolInfo(name=tool.name, description=tool.description, parameters=ToolParams(**tool.parameters))
+                for tool in (*tools, answer_tool(schema))
+            ]
+            calls = _checked(await self._model.generate(chat, offered, "any", config)).message.tool_calls
+            if calls and calls[0].function == ANSWER_TOOL:
+                return read_reply(compact(calls[0].arguments), schema, (), Usage())
+            if calls:
+                return Reply(call=Call(tool=calls[0].function, arguments=calls[0].arguments))
+        config.response_schema = ResponseSchema(name="reply", json_schema=JSONSchema(**schema))
+        chat.append(ChatMessageUser(content=spelling_out(schema).strip()))
+        return read_reply(_checked(await self._model.generate(chat, config=config)).completion, schema, (), Usage())
+
+    async def probability(self, messages: Sequence[Message]) -> Probability:
+        if not self._logprobs:
+            return await stated_probability(self, messages)
+        return Probability(value=yes_share(await self._top_tokens(messages)), source="logprobs")
+
+    async def _top_tokens(self, messages: Sequence[Message]) -> list[tuple[str, float]]:
+        config = GenerateConfig(max_tokens=1, logprobs=True, top_logprobs=20)
+        output = await self._model.generate(_chat(messages), config=config)
+        logprobs = output.choices[0].logprobs if output.choices else None
+        top = logprobs.content[0].top_logprobs if logprobs and logprobs.content else None
+        return [(entry.token, entry.logprob) for entry in top or ()]
+
+
+def _checked(output: ModelOutput) -> ModelOutput:
+    if output.error or not output.choices:
+        raise CallError(output.error or "the model gave no reply")
+    return output
+
+
+def _chat(messages: Sequence[Message]) -> list[ChatMessage]:
+    chat: list[ChatMessage] = []
+    for message in messages:
+        last = chat[-1] if chat else None
+        if message.call:
+            chat.append(calling(message.call))
+        elif message.role == "tool" and isinstance(last, ChatMessageAssistant) and last.tool_calls:
+            call = last.tool_calls[0]
+            chat.append(ChatMessageTool(content=message.content, tool_call_id=call.id, function=call.function))
+        elif message.role == "assistant":
+            chat.append(ChatMessageAssistant(content=message.content))
+        else:
+            chat.append((ChatMessageSystem if message.role == "system" else ChatMessageUser)(content=message.content))
+    return chat

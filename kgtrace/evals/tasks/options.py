@@ -1,0 +1,47 @@
+"""A task's options as `-T` delivers them, and the user's mistakes as Inspect should show them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from inspect_ai._util.error import PrerequisiteError
+from inspect_ai.model import Model, get_model
+from rich.markup import escape
+
+from kgtrace.demo.inputs import demo_inputs
+from kgtrace.errors import InputError, KgtraceError
+from kgtrace.files.progress import note, printable
+
+
+class TaskError(PrerequisiteError, KgtraceError):
+    """Inspect prints this kind without a traceback."""
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except KgtraceError as error:
+        raise TaskError(escape(printable(f"Error: {error}"))) from None
+
+
+def chosen_model() -> Model | None:
+    """None where the task is made in Python before `eval` is given its model."""
+    try:
+        return get_model()
+    except ValueError:
+        return None
+
+
+def inputs_or_demo(patients: str | None, graph: str | None, what: str = "patients") -> tuple[str | Path, str | Path]:
+    if patients and not graph:
+        raise InputError(f"With {what} of your own, give -T graph=G too: the starter graph serves the demo alone.")
+    if not patients:
+        note(
+            f"No -T {what} was given, so this is the demo: its data is synthetic, and its figures say nothing of care."
+        )
+    return patients or demo_inputs()[0], graph or demo_inputs()[1]
+
+
+def listed(value: str | Sequence[str] | None) -> list[str]:
+    return [] if value is None else [value] if isinstance(value, str) else list(map(str, value))

@@ -1,0 +1,106 @@
+"""The classical baselines of Wang et al.: a classifier a target, on a column a code."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack
+from scipy.special import expit, logit
+
+from kgtrace.metrics.scores import Floats, Integers
+from kgtrace.risk.calibration import calibration_line, choose_threshold
+from kgtrace.risk.histories import Histories, Sparse
+
+PUBLISHED = ("SGD", "Logistic regression", "SVM", "MLP", "Random forest", "Naive Bayes", "XGBoost")
+# Not in the paper's table. It is the hardest of these to beat.
+TUNED = "Tuned logistic regression"
+_STRENGTHS = (0.03, 0.1, 0.3, 1)
+_FOLDS, _MANY_PAIRS = 3, 5000
+# So that a large cohort takes minutes: examples that the MLP sees in all, and that a tree sees.
+_MLP_EXAMPLES, _TREE_EXAMPLES = 200_000, 10_000
+
+
+@dataclass(frozen=True)
+class Data:
+    """`labels` is pairs by targets, with NaN where one is not known. `patients` keeps a patient in one fold."""
+
+    train: Sparse
+    labels: Floats
+    patients: Integers
+    test: Sparse
+
+
+def features(records: Histories, with_history: bool) -> Sparse:
+    """The index visit's codes, age and sex; with history, also each code as the risk model weighs it over time."""
+    parts = [records.weighed(lambda ago: ago == 0) @ records.coded, np.column_stack(records.personal_terms())]
+    if with_history:
+        parts += [records.exposure, np.log(records.visits)[:, None]]
+    matrix = hstack([csr_matrix(part) for part in parts], format="csr")
+    matrix.eliminate_zeros()
+    return csr_matrix((matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)
+
+
+def run_baseline(name: str, data: Data, seed: int) -> tuple[Floats, Floats]:
+    """Probabilities for the test cases, and each target's threshold, chosen on held-out training patients."""
+    folds = data.patients % _FOLDS
+    held = [0] if len(folds) > _MANY_PAIRS else range(_FOLDS)
+    labels = np.vstack([data.labels[folds == fold] for fold in held])
+
+    def held_out(strength: float) -> Floats:
+        parts = ((data.train[folds != k], data.labels[folds != k], data.train[folds == k]) for k in held)
+        return np.vstack([_log_odds(_maker(name, seed, strength), name == "MLP", *part) for part in parts])
+
+    tried = {strength: held_out(strength) for strength in (_STRENGTHS if name == TUNED else [1])}
+    best = min(tried, key=lambda strength: np.nansum(np.logaddexp(0, tried[strength]) - tried[strength] * labels))
+    odds, checked = _log_odds(_maker(name, seed, best), name == "MLP", data.train, data.labels, data.test), tried[best]
+    if name == "SVM":
+        # A margin is no probability, so Platt's line makes it one.
+        slopes, shifts = np.array([calibration_line(o, y, 3) for o, y in zip(checked.T, labels.T, strict=True)]).T
+        odds, checked = odds * slopes + shifts, checked * slopes + shifts
+    thresholds = [choose_threshold(expit(o), y) for o, y in zip(checked.T, labels.T, strict=True)]
+    return expit(odds), np.array(thresholds, float)
+
+
+def _maker(name: str, seed: int, strength: float) -> Callable[[int], Any]:
+    """From the number of pairs to a classifier. Settings are the libraries' defaults, but for these."""
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression, SGDClassifier
+    from sklearn.naive_bayes import BernoulliNB
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.svm import LinearSVC
+    from xgboost import XGBClassifier
+
+    makers: dict[str, Callable[[int], Any]] = {
+        "SGD": lambda _: SGDClassifier(loss="log_loss", random_state=seed),
+        "SVM": lambda _: LinearSVC(random_state=seed),
+        "MLP": lambda pairs: MLPClassifier(max_iter=int(np.clip(_MLP_EXAMPLES // pairs, 5, 200)), random_state=seed),
+        "Random forest": lambda pairs: RandomForestClassifier(
+            min_samples_leaf=2, max_samples=min(pairs, _TREE_EXAMPLES), random_state=seed
+        ),
+        "Naive Bayes": lambda _: BernoulliNB(),
+        "XGBoost": lambda _: XGBClassifier(n_jobs=1, random_state=seed),
+    }
+    return makers.get(name, lambda _: LogisticRegression(C=strength, max_iter=1000))
+
+
+def _log_odds(make: Callable[[int], Any], together: bool, train: Sparse, labels: Floats, test: Sparse) -> Floats:
+    """A target with one class gets its smoothed rate. `together` fits one model to targets labelled alike."""
+    known = ~np.isnan(labels)
+    positives, counts = np.nansum(labels, axis=0), known.sum(axis=0)
+    odds = np.tile(logit((positives + 0.5) / (counts + 1)), (test.shape[0], 1))
+    groups: dict[object, list[int]] = {}
+    for column in np.flatnonzero((positives > 0) & (positives < counts)).tolist() if test.shape[0] else ():
+        groups.setdefault(known[:, column].tobytes() if together else column, []).append(column)
+    for columns in groups.values():
+        rows = known[:, columns[0]]
+        outcomes = labels[rows][:, columns].astype(int)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=".*(converge|Maximum number of iteration).*")
+            model = make(int(rows.sum())).fit(train[rows], outcomes if len(columns) > 1 else outcomes[:, 0])
+        if hasattr(model, "decision_function"):
+            odds[:, columns] = model.decision_function(test)[:, None]
+        else:
+            odds[:, columns] = logit(model.predict_proba(test)[:, -len(columns) :].astype(float).clip(1e-15, 1 - 1e-15))
+    return odds
