@@ -72,3 +72,10 @@ def synthetic(synthetic_file):
 def server():
     with ScriptedServer() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def risk_folder(tmp_path_factory, synthetic, starter):
+    folder = tmp_path_factory.mktemp("risk") / "model"
+    kgtrace.fit(synthetic, starter, folder)
+    return folder
