@@ -154,6 +154,13 @@ def bench(
         load_cohort(patients, system=system, date_order=date_order),
         graph_for_patients(graph, settings.allow_remote),
     )
-    results = run_bench(cohort, loaded, targets, settings, {"patients": patients.name, "graph": Path(graph).name}, out)
+    results = run_bench(
+        cohort,
+        loaded,
+        targets,
+        settings,
+        {"patients": "/".join(patients.resolve().parts[-1 if patients.is_dir() else -2 :]), "graph": Path(graph).name},
+        out,
+    )
     print_json(results.model_dump()) if json else print_result(render_bench(results))
     note(f"The report is {out / REPORT_FILE}.")
