@@ -6,25 +6,18 @@ Usage: python -m benchmarks.risk WORK_FOLDER [table] [controls] [speed]. The tab
 import json
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
-import numpy as np
 import polars as pl
 
 import kgtrace
 from benchmarks.measure import DATA, KGTRACE, SUBGRAPH, measure, report
-from kgtrace.cohort.cases import Sampling, sample_visits
+from kgtrace.cohort.cases import Sampling, make_cases
 from kgtrace.cohort.targets import load_targets
-from kgtrace.evals.bench.arms import OURS, Arm, Predicted
-from kgtrace.evals.bench.results import Comparison, Results
-from kgtrace.risk import fitting
+from kgtrace.evals.bench.arms import OURS
+from kgtrace.evals.bench.results import Results
+from kgtrace.metrics.report import PREDICTIONS, Figure, evaluate
 from kgtrace.risk.baselines import TUNED
-from kgtrace.risk.descriptions import Describer
-from kgtrace.risk.pairs import Pairs
-from kgtrace.risk.predictor import Predictor
-from kgtrace.tools.context import Context
 
 COHORTS = {name: DATA / "ehr" / name / "conditions.csv.gz" for name in ("uci-diabetes130", "meps")}
 TARGETS = DATA / "ehr" / "category_targets.yaml"
@@ -46,40 +39,38 @@ def table(work: Path) -> None:
             for some in ([d for d in rivals if not d.against.name.startswith(TUNED)], rivals):
                 best = min(some, key=lambda difference: difference.all_cases["auroc"].value)
                 gain, theirs = best.all_cases["auroc"], scores[best.against.name, best.against.size]["auroc"].value
-                report(f"{what}, over {best.against.name} ({theirs:.3f})", gain, str(margin), gain.value >= margin)
+                figure = f"{gain.value:.4f}, {gain}"
+                report(f"{what}, over {best.against.name} ({theirs:.3f})", figure, str(margin), gain.value >= margin)
         for rival in ("Logistic regression", "Logistic regression, with history", f"{TUNED}, with history"):
             few, theirs = scores[OURS, 400]["auroc"].value, scores[rival, "all"]["auroc"].value
             report(f"{name}, 400 pairs against {rival} on all", f"{few:.3f}, {theirs:.3f}", "a match", few >= theirs)
 
 
 def controls(_: Path) -> None:
-    context, targets = Context(kgtrace.load_graph(SUBGRAPH)), load_targets(TARGETS)
     for name, file in COHORTS.items():
-        cohort = kgtrace.load_cohort(file)
-        codes = {code: cohort.title(*code) for position in range(len(cohort)) for code in cohort.codes(position)}
-        described = Describer(targets, context.sources()).describe(codes)
-        shuffled_labels(name, cohort, targets, lambda titled, described=described: described.take(list(titled)))
+        shuffled(name, file)
         without_later_visits(name, file)
 
 
-def shuffled_labels(name: str, cohort, targets, describe) -> None:
-    """Every visit's codes go to another visit for labelling, so that no label says anything of its record."""
-    draw, labels = np.random.default_rng(0), fitting.Histories.labels
-    train, test = (sample_visits(cohort, Sampling(split=split)) for split in ("train", "test"))
-    with patch.object(fitting.Histories, "labels", lambda self, targets: draw.permutation(labels(self, targets))):
-        model = fitting.fit_model(cohort, targets, train, [], describe, fitting.Provenance("patient", "", "", {}))
-    pairs, predictor = Pairs.of(cohort, test, targets, True), Predictor(model, describe=describe)
-    predictor.meet(dict.fromkeys(pairs.records.codes))
-    risks, arm = predictor.risks(pairs.records, [visit.patient_id for visit in test]), Arm(name=OURS, kind="risk")
-    for what, cases in (
-        ("training", pairs),
-        ("training and test", replace(pairs, labels=draw.permutation(pairs.labels))),
-    ):
-        had, keys = pairs.records.labels(targets) == 1, [target.key for target in targets]
-        auroc = (
-            Comparison(cases, keys, had, {arm: [Predicted.at(risks, 0.5)]}, 20).results[arm].all_cases.macro["auroc"]
-        )
-        report(f"{name}, AUROC with shuffled {what} labels", auroc, "0.45 to 0.55", abs(auroc.value - 0.5) < 0.05)
+def shuffled(name: str, file: Path) -> None:
+    """The file's visits trade their codes at random, so only a leak from a next visit could predict it."""
+    visits = pl.read_csv(file, infer_schema=False).group_by("patient_id", "visit", maintain_order=True).agg("code")
+    with tempfile.TemporaryDirectory() as folder:
+        model, mixed = Path(folder, "model"), Path(folder, "mixed.csv")
+        visits.with_columns(pl.col("code").shuffle(seed=0)).explode("code").write_csv(mixed)
+        kgtrace.fit(mixed, SUBGRAPH, model, targets=TARGETS)
+        for what, patients in (("shuffled", mixed), ("real", file)):
+            auroc = tested(patients, model)
+            met = abs(auroc.value - 0.5) < 0.03 if what == "shuffled" else None
+            report(f"{name}, fitted on shuffled visits, AUROC on {what} test patients", auroc, "near 0.5", met)
+
+
+def tested(patients: Path, model: Path) -> Figure:
+    cohort = kgtrace.load_cohort(patients)
+    risks = {row[:3]: row[3] for row in kgtrace.predict(cohort, model, all_visits=True).iter_rows()}
+    cases = make_cases(cohort, load_targets(TARGETS), Sampling(split="test"))
+    rows = [(case.patient_id, case.target, case.label, risks[case.key], False, False) for case in cases]
+    return evaluate(pl.DataFrame(rows, PREDICTIONS, orient="row"), 20).all_cases.macro["auroc"]
 
 
 def without_later_visits(name: str, file: Path) -> None:

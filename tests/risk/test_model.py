@@ -95,6 +95,13 @@ def test_it_ranks_unseen_patients_better_than_their_history_does(risk_folder, sy
     assert np.mean(gains) > 0.03
 
 
+def test_shuffled_visits_cannot_be_predicted(starter, rows):
+    visits = rows.group_by("patient_id", "visit", maintain_order=True).agg("code")
+    cohort = kgtrace.load_cohort(saved(visits.with_columns(pl.col("code").shuffle(seed=0)).explode("code")))
+    card = kgtrace.fit(cohort, starter, "model")
+    assert np.mean([target.auroc for target in card.targets.values()]) == pytest.approx(0.5, abs=0.04)
+
+
 def test_deleting_later_visits_changes_no_earlier_risk(risk_folder, synthetic, rows):
     early = kgtrace.predict(saved(rows.filter(pl.col("visit_id") < "3")), risk_folder, all_visits=True)
     whole = kgtrace.predict(synthetic, risk_folder, all_visits=True).join(
