@@ -1,5 +1,6 @@
 """The command line: parse, call, show. Each command imports what it needs, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -51,6 +52,8 @@ def start(
 
 def main() -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    # Imports and indexes make millions of lasting objects, which the collector would otherwise walk again and again.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="kgtrace")
     except (KgtraceError, OSError) as error:
