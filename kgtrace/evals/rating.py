@@ -110,6 +110,8 @@ def _read(file: Path, key: RatingKey) -> dict[str, dict[str, Preference]]:
     found: dict[str, dict[str, Preference]] = {name: {} for name in DIMENSIONS}
     for row in read_table(file, ["item", *DIMENSIONS.values()]).iter_rows(named=True):
         place, item = f"{file}, row {row[ROW]}", (row["item"] or "").lower()
+        if not item:
+            raise InputError(f"{place}: it names no item. Restore its first cell, or remove the row.")
         if item not in key.items:
             raise InputError(f"{place}: the key has no item {row['item']!r}. Give the --key of this workbook.")
         for name, column in DIMENSIONS.items():

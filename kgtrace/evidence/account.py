@@ -11,6 +11,10 @@ MOST_CODES = 5
 SMALLEST = 0.05
 
 
+def chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
 class Contribution(NamedTuple):
     value: float
     is_own: bool = False
@@ -37,7 +41,7 @@ class Account:
 
     @property
     def risk(self) -> float:
-        return (1 + math.tanh(self.log_odds / 2)) / 2
+        return chance(self.log_odds)
 
     @property
     def verdict(self) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kgtrace.evidence.account import SMALLEST, Account
+from kgtrace.evidence.account import SMALLEST, Account, chance
 from kgtrace.evidence.findings import Finding, short_name, with_path
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import capitalised, listing, percent, say_code, say_visits, say_when
@@ -31,6 +31,7 @@ def explain(account: Account, evidence: Evidence, subject: Subject, record: Reco
         f"{_factor(rest[part])} for {name}" for part, name in named.items() if name and abs(rest[part]) >= SMALLEST
     ]
     besides = f"The odds are also multiplied {listing(parts)}. " if parts else ""
+    besides += f"All factors apply to a baseline risk of {percent(chance(rest['baseline']))}. "
     cites = tuple(dict.fromkeys(cite for step in steps for cite in step.cites if not cite.startswith("P")))
     total = Step(
         cites=cites or (evidence.codes[0].id,), direction="neutral", text=besides + say_risk(account), author="template"
@@ -97,7 +98,7 @@ def _findings(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Fin
         if item.contribution is not None:
             text = (
                 f"{capitalised(target)} is not coded {say_visits(visits)}. "
-                f"In the risk model that multiplies the usual patient's odds {_factor(item.contribution)}."
+                f"In the risk model that multiplies the odds {_factor(item.contribution)}."
             )
             found.append((item.contribution, _finding(target, text, item.id, item.contribution, True)))
     for code in evidence.codes:

@@ -124,7 +124,8 @@ def draw_scores(predictions: pl.DataFrame, resamples: Resamples, min_positives: 
         for column, score in (("probability", score_probabilities), ("decision", score_decisions)):
             given = cases.drop_nulls(column)
             if not (reason := _why_unscorable(given, 1)):
-                draws |= score(*(given[name].to_numpy() for name in ("label", column, "patient")), resamples.weights)
+                labels, values, patients = (given[name].to_numpy() for name in ("label", column, "patient"))
+                draws |= score(labels, values, patients, resamples.weights)
             elif cases.height and numbered[column].is_not_null().any():
                 drawn.left_out[key] = f"{reason} among those with a {column}"
         if draws:
@@ -145,8 +146,8 @@ def _why_unscorable(cases: pl.DataFrame, min_positives: int) -> str | None:
 
 def mean_of(rows: Sequence[Floats]) -> Floats:
     """Over those that are defined."""
-    defined = (~np.isnan(rows)).sum(axis=0)
-    mean: Floats = np.nansum(rows, axis=0) / np.where(defined, defined, np.nan)
+    defined = (~np.isnan(np.array(rows))).sum(axis=0)
+    mean: Floats = np.nansum(np.array(rows), axis=0) / np.where(defined, defined, np.nan)
     return mean
 
 
