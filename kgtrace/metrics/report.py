@@ -10,6 +10,8 @@ from kgtrace.metrics.scores import Floats, score_decisions, score_probabilities
 from kgtrace.schema import Frozen
 
 RESAMPLES = 500
+# Resamples of fewer are so alike that their interval would claim a precision that is not there.
+FEWEST_PATIENTS = 5
 # A null `label` is unknown, a null `probability` missing, and a null `decision` a case that failed.
 PREDICTIONS = pl.Schema(
     {
@@ -67,7 +69,10 @@ class Resamples:
     def __init__(self, patient_ids: Iterable[str], count: int = RESAMPLES) -> None:
         self.ids = pl.Series(sorted(set(patient_ids)), dtype=pl.String)
         size, random = len(self.ids), np.random.default_rng(0)
-        draws = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(count * (size > 1)))
+        draws = (
+            np.bincount(random.integers(size, size=size), minlength=size)
+            for _ in range(count * (size >= FEWEST_PATIENTS))
+        )
         self.weights = np.column_stack([np.ones(size), *draws])
 
 

@@ -11,7 +11,7 @@ from scipy.special import expit
 from kgtrace.cohort.cases import IndexVisit
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
-from kgtrace.metrics.scores import Floats, score_probabilities
+from kgtrace.metrics.scores import Floats, Integers, score_probabilities
 from kgtrace.risk.calibration import calibration_line, choose_threshold
 from kgtrace.risk.card import Card, TargetCard
 from kgtrace.risk.comorbidity import Comorbidities
@@ -159,9 +159,11 @@ class _Fitter:
         return log_odds(terms, fit.weights.terms, records.exposure, table, records.ever(codes.own))
 
     def card(self, fit: Fit, column: int, held_out: _Scored) -> TargetCard:
-        labels, known = self.train.labels[:, column], ~np.isnan(held_out.labels[:, column])
-        outcomes, risks = held_out.labels[known, column] == 1, expit(held_out.odds[known, column])
-        auroc = score_probabilities(outcomes, risks, np.zeros(len(risks), int), np.ones((1, 1)))["auroc"][0]
+        labels, parts = (
+            self.train.labels[:, column],
+            np.append(np.full(len(self.checks.folds), FOLDS), self.train.folds),
+        )
+        auroc = _auroc_within(held_out.odds[:, column], held_out.labels[:, column], parts)
         source = "validation" if np.nansum(self.checks.labels[:, column]) >= ENOUGH_POSITIVES else "cross-validation"
         figures = {"base_rate": fit.base_rates[column], "threshold": fit.thresholds[column], "auroc": auroc}
         return TargetCard(
@@ -173,7 +175,16 @@ class _Fitter:
         )
 
 
-def _whole_patients(cohort: Cohort, train: Pairs, history: bool) -> tuple[Histories, np.ndarray]:
+def _auroc_within(odds: Floats, labels: Floats, parts: Integers) -> float:
+    """Among cases that one fit scored. Across fits it reads low: a fold rich in positives leaves few to the rest."""
+    known, members = ~np.isnan(labels), np.eye(FOLDS + 1)
+    aurocs = score_probabilities(labels[known] == 1, expit(odds[known]), parts[known], members)["auroc"]
+    positives, negatives = (np.bincount(parts[labels == label], minlength=FOLDS + 1) for label in (1, 0))
+    pairs = positives * negatives
+    return float(np.nansum(aurocs * pairs) / pairs.sum()) if pairs.any() else np.nan
+
+
+def _whole_patients(cohort: Cohort, train: Pairs, history: bool) -> tuple[Histories, Integers]:
     """A record a training patient, of every visit that their pairs show; and each one's fold."""
     positions = np.array([visit.position for visit in train.visits], int)
     patients, owners = np.unique(train.patients, return_inverse=True)

@@ -80,7 +80,7 @@ async def complete_choices(
         warn(f"{len(queries):,} new codes are linked without the --xrefs and --synonyms of the borrowed links.")
     model = context.model if ask_model else None
     links = await context.linker.link(queries, model)
-    with progress_bar(shown=model is not None) as progress:
+    with progress_bar(shown=model is not None and len(targets) > 1) as progress:
         task = progress.add_task("Choosing for targets", total=len(targets))
 
         async def choose(target: Target) -> Choice:

@@ -99,7 +99,9 @@ def test_shuffled_visits_cannot_be_predicted(starter, rows):
     visits = rows.group_by("patient_id", "visit", maintain_order=True).agg("code")
     cohort = kgtrace.load_cohort(saved(visits.with_columns(pl.col("code").shuffle(seed=0)).explode("code")))
     card = kgtrace.fit(cohort, starter, "model")
-    assert np.mean([target.auroc for target in card.targets.values()]) == pytest.approx(0.5, abs=0.04)
+    # By positives, since the AUROC of a target with ten of them is mostly noise.
+    aurocs, positives = zip(*((target.auroc, target.positives) for target in card.targets.values()), strict=True)
+    assert np.average(aurocs, weights=positives) == pytest.approx(0.5, abs=0.03)
 
 
 def test_deleting_later_visits_changes_no_earlier_risk(risk_folder, synthetic, rows):
