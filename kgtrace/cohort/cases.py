@@ -13,6 +13,8 @@ from kgtrace.cohort.cohort import Code, Cohort
 from kgtrace.cohort.targets import Target
 from kgtrace.schema import Case, Frozen, Protocol, Split
 
+PAPER_SPLIT_WARNING = "The paper protocol splits by visit, as published: a patient can be in both training and test."
+
 
 class Sampling(Frozen):
     """Which visits become cases. Sizes count visits; `seed` draws them and never moves a patient."""

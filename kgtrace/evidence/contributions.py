@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kgtrace.evidence.account import SMALLEST, Account, chance
-from kgtrace.evidence.findings import Finding, short_name, with_path
+from kgtrace.evidence.findings import Finding, one_a_name, short_name, with_path
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import capitalised, listing, percent, say_code, say_visits, say_when
 from kgtrace.schema import Artefact, CodeEvidence, Direction, Evidence, Record, Step
@@ -53,7 +53,7 @@ def with_contributions(usual: list[Finding], evidence: Evidence, subject: Subjec
     added = [finding for finding in _findings(evidence, subject, visits) if not finding.central]
     told = {finding.cites[0] for finding in added}
     every = [*central, *added, *(finding for finding in usual if not finding.central and finding.cites[0] not in told)]
-    return list({finding.name: finding for finding in reversed(every)}.values())[::-1]
+    return one_a_name(every)
 
 
 def say_risk(account: Account) -> str:

@@ -50,7 +50,12 @@ def findings_of(evidence: Evidence, subject: Subject, visits: int) -> list[Findi
     if not any(finding.central for finding in found):
         text = f"The record's codes cannot show whether {subject.target.name} is coded: they are too coarse."
         found.insert(0, Finding("codes too coarse", text, (evidence.codes[0].id,), ("neutral",), "neutral", True))
-    return list({finding.name: finding for finding in reversed(found)}.values())[::-1]
+    return one_a_name(found)
+
+
+def one_a_name(findings: list[Finding]) -> list[Finding]:
+    """A small model answers by name, so of two with one name the first is kept."""
+    return list({finding.name: finding for finding in reversed(findings)}.values())[::-1]
 
 
 def short_name(code: CodeEvidence) -> str:

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
@@ -38,7 +38,11 @@ class Lexicon:
             if key := stems(name):
                 self._by_stems[key].append(number)
         self._relatives: dict[str, set[str]] = {}
-        self._counts = Counter(word for key in self._by_stems for word in key)
+
+    @cached_property
+    def by_id(self) -> dict[str, int]:
+        """Each condition's number, in the order of `numbers`."""
+        return dict(zip(self.graph.table["id"].gather(self.numbers), self.numbers, strict=True))
 
     def named(self, key: Stems) -> list[Node]:
         """The nodes whose name has exactly these stems, the best first."""
@@ -73,11 +77,6 @@ class Lexicon:
         """The ICD titles of one word."""
         codes = (code for name, codes in self._codes.items() if " " not in name for code in codes)
         return {tidy(title_of(*code) or "").lower().removesuffix(" mellitus") for code in codes}
-
-    def weight(self, key: Stems) -> float:
-        """How much these stems tell: rare ones count for more. The floor serves small graphs."""
-        size = max(len(self._by_stems), 1000)
-        return sum(math.log(size / (1 + self._counts[word])) for word in sorted(key))
 
     def codes_for(self, node: Node) -> list[tuple[System, str]]:
         """The ICD codes whose title is this node's name."""

@@ -57,7 +57,7 @@ class Verifier:
             *_codes(chart, target, evidence),
             *self._conditions(chart, target, evidence, steps),
             *self._support(target, evidence, steps),
-            *(() if verdict == by_risk else contradictions(steps, verdict)),
+            *(() if verdict == by_risk else _verdict(steps, verdict)),
             *(_leaks(steps) if hinted else ()),
         )
         return tuple(dict.fromkeys(problems))
@@ -169,7 +169,7 @@ def _codes(chart: Chart, target: Target, evidence: Evidence) -> Iterator[Problem
             yield Problem(kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is")
 
 
-def contradictions(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
+def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
     directions = {step.direction for step in steps}
     if verdict and "raises" not in directions:
         yield Problem(kind="verdict-contradicted", detail="the verdict is Yes, but no step raises the risk")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from kgtrace.agents.writer import Writer
+from kgtrace.cohort.cases import PAPER_SPLIT_WARNING
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choices
 from kgtrace.files.progress import note, progress_bar, warn
@@ -33,7 +34,7 @@ OnTrace = Callable[[Trace], None]
 
 async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSummary:
     if job.settings.protocol == "paper":
-        warn("The paper protocol splits by visit, as published: a patient can be in both training and test.")
+        warn(PAPER_SPLIT_WARNING)
     check_resumable(out, job.info)
     async with AsyncExitStack() as stack:
         stack.enter_context(locked(out))

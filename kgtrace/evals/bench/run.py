@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from kgtrace.api.runs import read_traces, trace
-from kgtrace.cohort.cases import Sampling, sample_visits
+from kgtrace.cohort.cases import PAPER_SPLIT_WARNING, Sampling, sample_visits
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target, load_targets
 from kgtrace.errors import InputError
@@ -139,7 +139,7 @@ def _plan(settings: BenchSettings, training: int, test: Pairs) -> tuple[list[Siz
     if positives.max() < ENOUGH_POSITIVES:
         notes.append(f"No target has {ENOUGH_POSITIVES} positive test cases. These figures cannot tell the arms apart.")
     if settings.protocol == "paper":
-        notes.append("The paper protocol splits by visit, as published: a patient can be in both training and test.")
+        notes.append(PAPER_SPLIT_WARNING)
     return sizes, needed, notes
 
 

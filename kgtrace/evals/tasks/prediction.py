@@ -9,6 +9,7 @@ from inspect_ai.dataset import MemoryDataset, Sample
 
 from kgtrace.agents import PROMPT_VERSION
 from kgtrace.api.runs import job_inputs
+from kgtrace.cohort.cases import PAPER_SPLIT_WARNING
 from kgtrace.cohort.onset import CARDIOVASCULAR, onset_cases, read_onset
 from kgtrace.errors import InputError
 from kgtrace.evals.ablations import ablation_named, for_risk_model
@@ -124,7 +125,7 @@ def _task(job: Job, asked: dict[str, Any], metadata: dict[str, Any]) -> Task:
     ablation = ablation_named(asked["ablation"])
     job = replace(job, cases=replace(job.cases, history=job.cases.history and ablation != "no-history"))
     if job.settings.protocol == "paper":
-        warn("The paper protocol splits by visit, as published: a patient can be in both training and test.")
+        warn(PAPER_SPLIT_WARNING)
     if job.risks:
         job.risks.predictor.alter = for_risk_model(ablation)
         _refuse_training_patients(job, asked["other_people"])

@@ -83,19 +83,17 @@ class Names:
     def _sources(self) -> list[list[Name]]:
         """The nodes' own names; then synonyms, the last ontology's first and the graph's last."""
         numbers = self.lexicon.numbers
-        conditions = dict(zip(self._graph.table["id"].gather(numbers), numbers, strict=True))
         own = zip(self.lexicon.names, numbers, strict=True)
         merged = zip(self._graph.table["synonyms"].gather(numbers).to_list(), numbers, strict=True)
         lists: list[Iterable[tuple[str, int]]] = [own]
         for terms in reversed(self._ontologies):
-            lists.append(
-                [(text, n) for t in terms for n in self._place(t, conditions) for text in (t.name, *t.synonyms)]
-            )
+            lists.append([(text, n) for t in terms for n in self._place(t) for text in (t.name, *t.synonyms)])
         lists.append([(text, number) for synonyms, number in merged for text in synonyms if self._with_synonyms])
         return [[Name(text, number, rank) for text, number in pairs] for rank, pairs in enumerate(lists)]
 
-    def _place(self, term: Term, conditions: dict[str, int]) -> list[int]:
+    def _place(self, term: Term) -> list[int]:
         """A term's node, by id or else by name. To be in one of PrimeKG's groups is not enough."""
+        conditions = self.lexicon.by_id
         by_id = [conditions[known] for known in (term.id, *term.alt_ids) if known in conditions]
         return by_id[:1] or self._own_names.get(term.name.lower(), [])[:1]
 

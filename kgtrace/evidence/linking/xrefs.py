@@ -37,26 +37,25 @@ class CrossReferences:
     def of(self, system: System, code: str) -> list[Reference]:
         graph, found = self._lexicon.graph, []
         for mapping in self._by_code.get((system, code), {}).values():
-            own, near = self._own.get(mapping.object), self._near.get(mapping.object, ())
+            own, near = self._lexicon.by_id.get(mapping.object), self._near.get(mapping.object, ())
             node = None if own is None else graph.at(own)
             found.append(Reference(mapping.match, mapping.object_label, node, tuple(map(graph.at, near))))
         return found
 
     @cached_property
-    def _own(self) -> dict[str, int]:
-        numbers = self._lexicon.numbers
-        return dict(zip(self._lexicon.graph.table["id"].gather(numbers), numbers, strict=True))
-
-    @cached_property
     def _near(self) -> dict[str, list[int]]:
         found = defaultdict(list)
-        for node_id, other in chain(self._in_graph(), ((i, member) for i in self._own for member in members(i))):
-            found[other].append(self._own[node_id])
+        for node_id, other in chain(
+            self._in_graph(), ((i, member) for i in self._lexicon.by_id for member in members(i))
+        ):
+            found[other].append(self._lexicon.by_id[node_id])
         return dict(found)
 
     def _in_graph(self) -> Iterator[tuple[str, str]]:
         xrefs = self._lexicon.graph.table["xrefs"].gather(self._lexicon.numbers).to_list()
-        return ((node_id, other) for node_id, others in zip(self._own, xrefs, strict=True) for other in others)
+        return (
+            (node_id, other) for node_id, others in zip(self._lexicon.by_id, xrefs, strict=True) for other in others
+        )
 
     @cached_property
     def _by_code(self) -> dict[tuple[System, str], dict[str, Mapping]]:
