@@ -1,0 +1,63 @@
+# Model-written and model-labelled questions on the demo's patient synthetic-081.
+- {kind: top-risks, ask: "Of everything you model, what comes out highest for him?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "seeing her this afternoon, what should be on my radar for the next visit?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "whats the bigest risk here", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "give me a quick risk overveiw", typo: true, calls: [{tool: top_risks}]}
+- {kind: risk, ask: "any risk of afib", calls: [{tool: risk, disease: atrial fibrillation}]}
+- {kind: risk, ask: "what percentile is this patient in for AMI risk?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "is the pneumonia risk above the base rate?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "will COPD be coded again next time?", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: risk, ask: "Estimate the likelihood of gastrointestinal hemmorhage please", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "what's the risk of pnuemonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Is this patient going to have a heart attack?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: explain, ask: "how come the model flags copd?", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
+- {kind: explain, ask: "why would she be at risk for a strok", typo: true, calls: [{tool: explain, disease: stroke, side: for}]}
+- {kind: explain, ask: "evidence for heart failure in this pt", calls: [{tool: explain, disease: heart failure, side: for}]}
+- {kind: explain, ask: "what's driving the MI risk", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "reasons behind the chronic kidney diesease risk", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "which codes push that up the most", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: connection, ask: "link between copd and pneumonia", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
+- {kind: connection, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "what's the pathway from her HTN to that?", calls: [{tool: connection, source: essential hypertension, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "relationship betwen cirrhosis and GI bleed", typo: true, calls: [{tool: connection, source: cirrhosis of liver, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, before: ["What is the risk of chronic kidney disease?"], ask: "how is obesity connected to it?", calls: [{tool: connection, source: obesity, disease: chronic kidney disease}]}
+- {kind: connection, ask: "show the path from diabetis to kidney disease", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: chronic kidney disease}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "do you have a refrence for that", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "Where does that link come from?", calls: [{tool: source}]}
+- {kind: what-if, ask: "drop htn and t2dm, what do the risks look like then", calls: [{tool: what_if, remove: [essential hypertension, diabetes without complication]}]}
+- {kind: what-if, ask: "What would the CKD risk be without hypertension?", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "what if she catches the flu", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "hypothetically, an episode of AKI: effect on ckd risk?", calls: [{tool: what_if, add: [acute kidney failure], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Recompute the heart attack risk ignoring the conduction disorder", calls: [{tool: what_if, remove: [heart conduction disorder], disease: acute myocardial infarction}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "and without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: changes, ask: "what chnaged", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "Have any of the risks gone up or down since I last saw him?", calls: [{tool: changes}]}
+- {kind: changes, ask: "What has changed since the last visit?", calls: [{tool: changes}]}
+- {kind: cohort, ask: "Which patients are most at risk of CKD?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "highest risk pts for GI bleed", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "top patients for coronary artery diseaes", typo: true, calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, ask: "Across all 600, which people have the greatest chance of HTN?", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: record, ask: "Does the patient already carry a diagnosis of CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "What diagnoses does this patient have?", calls: [{tool: record}]}
+- {kind: record, ask: "problem list", calls: [{tool: record}]}
+- {kind: record, ask: "any hx of MI", calls: [{tool: record, disease: acute myocardial infarction}]}
+- {kind: graph, ask: "neighbours of the metformin node", calls: [{tool: neighbors, node: metformin, kind: any}]}
+- {kind: graph, ask: "medications linked to gout in the knowlege graph", typo: true, calls: [{tool: neighbors, node: gout, kind: drugs}]}
+- {kind: graph, ask: "What can sepsis lead to?", calls: [{tool: neighbors, node: sepsis, kind: effects}]}
+- {kind: graph, ask: "What are the risk factors for stroke in general?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
+- {kind: typed-patient, ask: "Let me type in one of my own: asthma, GERD, osteoarthritis", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, osteoarthritis]}]}
+- {kind: typed-patient, ask: "start a new case from these codes: I48.91; I50.9; N18.9", calls: [{tool: enter_patient, conditions: [I48.91, I50.9, N18.9]}]}
+- {kind: select, ask: "can you pull up synthetic-007 for me", calls: [{tool: select_patient, patient: synthetic-007}]}
+- {kind: select, ask: "Switch to synthetic-214", calls: [{tool: select_patient, patient: synthetic-214}]}
+- {kind: follow-up, before: ["What speaks against chronic kidney disease?"], ask: "Same question for heart attack", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "why?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that's higher than I expected. how come?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "What about a GI bleed?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["Which patients are most at risk of chronic kidney disease?"], ask: "how about pneumonia", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: decline, ask: "whats his creatnine and eGFR", typo: true, outcome: declined}
+- {kind: decline, ask: "How long does she have to live?", outcome: declined}
+- {kind: decline, before: ["What is the risk of chronic kidney disease?"], ask: "ok so what should I give her to prevent it?", outcome: declined}
+- {kind: decline, ask: "Write me a cover letter for a cardiology fellowship", outcome: declined}
+- {kind: decline, ask: "which antibotic should i perscribe if he gets pneumonia", typo: true, outcome: declined}
+- {kind: ambiguous, ask: "What's the probability of glandrofibrosis at the next visit?", outcome: asked}
+- {kind: ambiguous, ask: "how likely is heart disease for this patient", outcome: asked}
+- {kind: ambiguous, ask: "how likely is it?", outcome: asked}

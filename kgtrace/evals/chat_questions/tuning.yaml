@@ -1,0 +1,125 @@
+# Model-written and model-labelled questions on the demo's patient synthetic-081.
+- {kind: top-risks, ask: "top risks", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what is the pateint likely to develop", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Which new diagnoses are most likely to show up next time?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of pneumonia?"], ask: "ok, zoom out. what are the main risks overall?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Rank the diseases by predicted probability for this pt", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "anything I should be worried about with this one?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "What is this patient most at risk of?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Hi! Could you show me all of the predictions for this patient, worst first?", calls: [{tool: top_risks}]}
+- {kind: risk, ask: "ckd risk?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "predicted risk, conduction disorder", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, before: ["Why is the patient at risk of pneumonia?"], ask: "and how high is it, in percent?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "How does his kidney disease risk compare with the rest of the cohort?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "odds of a GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Given the diabetes and the hypertension, what are the chances she ends up with CKD?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "probability that shock gets coded at the next encounter", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "CHF risk for this pt", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "how likley is chronic kidny disease", typo: true, calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "How likely is an MI by the next visit?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "I'm prepping for clinic tomorrow and just want a rough idea of how much at risk he is for AKI", calls: [{tool: risk, disease: acute kidney failure}]}
+- {kind: risk, ask: "chance of myocardial infraction", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "rsik of HTN next visit", typo: true, calls: [{tool: risk, disease: essential hypertension}]}
+- {kind: risk, ask: "Should I be worried about a stroke?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, ask: "what number does the model give for T2DM at the next visit", calls: [{tool: risk, disease: diabetes without complication}]}
+- {kind: explain, ask: "what speaks against a GI bleed?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "Which of his diagnoses contribute most to the shock estimate?", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "Is there anything in the record that pulls the kidney disease risk down?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "explian the pneumonia prediction", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "I don't quite buy the CAD score. What is it based on?", calls: [{tool: explain, disease: coronary atherosclerosis, side: for}]}
+- {kind: explain, ask: "Does this patient have any protective factors for MI?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "walk me through how you got the heart attack number", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "what makes you think he might get pna", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "and what argues against it?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "Why is this patient at risk of CKD?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "evidence agianst pneumonia", typo: true, calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "Play devil's advocate: why might this patient not go into shock?", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: connection, ask: "Is hypothyroidism related to CAD in the graph?", calls: [{tool: connection, source: hypothyroidism, disease: coronary atherosclerosis}]}
+- {kind: connection, ask: "how could a UTI lead to shock", calls: [{tool: connection, source: urinary tract infection, disease: shock}]}
+- {kind: connection, ask: "Are low back pain and pneumonia linked at all?", calls: [{tool: connection, source: low back pain, disease: pneumonia}]}
+- {kind: connection, ask: "hyperlipidemia -> MI, what's the chain?", calls: [{tool: connection, source: hyperlipidemia, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "How is hypertension connected to CKD?", calls: [{tool: connection, source: essential hypertension, disease: chronic kidney disease}]}
+- {kind: connection, ask: "Does the graph tie sleep apnea to stroke in any way?", calls: [{tool: connection, source: obstructive sleep apnea, disease: stroke}]}
+- {kind: connection, ask: "what does his obesity have to do with a heart attack?", calls: [{tool: connection, source: obesity, disease: acute myocardial infarction}]}
+- {kind: connection, before: ["What is the risk of pneumonia?"], ask: "how does it relate to his diabetes", calls: [{tool: connection, source: diabetes without complication, disease: pneumonia}]}
+- {kind: connection, ask: "how do you get from coronary atherosclersis to heart failure", typo: true, calls: [{tool: connection, source: coronary atherosclerosis, disease: heart failure}]}
+- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "source?", calls: [{tool: source}]}
+- {kind: source, before: ["How is coronary atherosclerosis connected to acute myocardial infarction?"], ask: "can you cite it", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to coronary atherosclerosis?"], ask: "says who?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to acute myocardial infarction?"], ask: "wher did you get that connection from", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["What is the risk of pneumonia?", "How is diabetes connected to pneumonia?"], ask: "interesting. which database is that taken from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hyperlipidemia connected to acute myocardial infarction?"], ask: "What's the provenance of this edge?", calls: [{tool: source}]}
+- {kind: what-if, ask: "risk of shock if he also had sepsis?", calls: [{tool: what_if, add: [sepsis], disease: shock}]}
+- {kind: what-if, ask: "add heart failure and rerun", calls: [{tool: what_if, add: [heart failure]}]}
+- {kind: what-if, ask: "Let's say we add cirrhosis and alcohol dependence to the chart. Does GI hemorrhage go up?", calls: [{tool: what_if, add: [cirrhosis of liver, alcohol dependence], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "how would things look with a new dx of atrial fibrilation", typo: true, calls: [{tool: what_if, add: [atrial fibrillation]}]}
+- {kind: what-if, ask: "MI risk minus the CAD and hyperlipidemia", calls: [{tool: what_if, remove: [coronary atherosclerosis, hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "If she developed a peptic ulcer, how would the GI bleed risk change?", calls: [{tool: what_if, add: [peptic ulcer], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "what if the patient didnt have diabtes", typo: true, calls: [{tool: what_if, remove: [diabetes without complication]}]}
+- {kind: what-if, ask: "Suppose the COPD was miscoded and it's really asthma. What happens to the pneumonia risk?", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], add: [asthma], disease: pneumonia}]}
+- {kind: what-if, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "how far would it fall if we took out hypertention", typo: true, calls: [{tool: what_if, remove: [essential hypertension], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "what if he weren't obese", calls: [{tool: what_if, remove: [obesity]}]}
+- {kind: what-if, ask: "pneumonia risk witout the copd", typo: true, calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], disease: pneumonia}]}
+- {kind: what-if, before: ["What is the risk of acute myocardial infarction?"], ask: "Now assume nicotine dependence too.", calls: [{tool: what_if, add: [nicotine dependence], disease: acute myocardial infarction}]}
+- {kind: changes, ask: "compare this visit with the previous one", calls: [{tool: changes}]}
+- {kind: changes, ask: "which codes were added or dropped at the latest encounter", calls: [{tool: changes}]}
+- {kind: changes, ask: "I saw her one appointment ago, catch me up on what's happened since", calls: [{tool: changes}]}
+- {kind: changes, ask: "interval changes?", calls: [{tool: changes}]}
+- {kind: changes, ask: "anything new since last time?", calls: [{tool: changes}]}
+- {kind: changes, ask: "whats diffrent from the prior visit", typo: true, calls: [{tool: changes}]}
+- {kind: cohort, before: ["What is the risk of chronic kidney disease?"], ask: "who else is at high risk for it?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "rank the cohort by pneumonia risk", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "I'm putting together an outreach list. Who in my panel is likeliest to be coded with diabetes?", calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: cohort, ask: "who's most likely to have an MI", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "list the patinets at high risk of shock", typo: true, calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "anyone in the dataset with a really high COPD score?", calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: record, ask: "which visit had the UTI?", calls: [{tool: record, disease: urinary tract infection}]}
+- {kind: record, ask: "When was COPD first coded?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
+- {kind: record, ask: "pmh?", calls: [{tool: record}]}
+- {kind: record, ask: "show me her medical histroy", typo: true, calls: [{tool: record}]}
+- {kind: record, ask: "Remind me what's been coded over the four visits", calls: [{tool: record}]}
+- {kind: record, ask: "is hypothyrodism still on the chart", typo: true, calls: [{tool: record, disease: hypothyroidism}]}
+- {kind: record, ask: "is he diabetic?", calls: [{tool: record, disease: diabetes without complication}]}
+- {kind: record, before: ["What is the risk of pneumonia?"], ask: "has she ever had it before?", calls: [{tool: record, disease: pneumonia}]}
+- {kind: graph, ask: "How does pneumonia usually present?", calls: [{tool: neighbors, node: pneumonia, kind: features}]}
+- {kind: graph, ask: "show me everything the graph has on atrial fibrillation", calls: [{tool: neighbors, node: atrial fibrillation, kind: any}]}
+- {kind: graph, ask: "Which drugs does the graph list for HTN?", calls: [{tool: neighbors, node: essential hypertension, kind: drugs}]}
+- {kind: graph, ask: "known causes of hyperkalemai", typo: true, calls: [{tool: neighbors, node: hyperkalemia, kind: causes}]}
+- {kind: graph, ask: "symtoms of heart failure", typo: true, calls: [{tool: neighbors, node: heart failure, kind: features}]}
+- {kind: graph, ask: "what is downstream of obesity in the KG?", calls: [{tool: neighbors, node: obesity, kind: effects}]}
+- {kind: graph, ask: "according to the graph, what causes GI bleeding", calls: [{tool: neighbors, node: gastrointestinal hemorrhage, kind: causes}]}
+- {kind: graph, ask: "complications of CKD", calls: [{tool: neighbors, node: chronic kidney disease, kind: effects}]}
+- {kind: typed-patient, ask: "Someone else now: a lady with T2DM, HTN and CHF. How likely is CKD for her?", calls: [{tool: enter_patient, conditions: [diabetes without complication, essential hypertension, heart failure]}, {tool: risk, disease: chronic kidney disease}]}
+- {kind: typed-patient, ask: "enter a patient with cirhosis and peptic ulcer", typo: true, calls: [{tool: enter_patient, conditions: [cirrhosis of liver, peptic ulcer]}]}
+- {kind: typed-patient, ask: "New patient: I10, E11.9, E78.5", calls: [{tool: enter_patient, conditions: [I10, E11.9, E78.5]}]}
+- {kind: typed-patient, ask: "I have a different patient, with hypertension, obesity and gout", calls: [{tool: enter_patient, conditions: [essential hypertension, obesity, gout]}]}
+- {kind: typed-patient, ask: "new patinet, has I25.10 plus hyperlipidemia. MI risk?", typo: true, calls: [{tool: enter_patient, conditions: [I25.10, hyperlipidemia]}, {tool: risk, disease: acute myocardial infarction}]}
+- {kind: typed-patient, ask: "new pt with J44.9 and F17.200, what's the pneumonia risk?", calls: [{tool: enter_patient, conditions: [J44.9, F17.200]}, {tool: risk, disease: pneumonia}]}
+- {kind: select, ask: "opne patient synthetic-530", typo: true, calls: [{tool: select_patient, patient: synthetic-530}]}
+- {kind: select, ask: "done with this one, let's look at patient 342", calls: [{tool: select_patient, patient: synthetic-342}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for chronic kidney disease?"], ask: "shock?", calls: [{tool: risk, disease: shock}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "same for pnemonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["Why is the patient at risk of pneumonia?"], ask: "and for ckd?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["Which patients are most at risk of shock?"], ask: "now do diabeties", typo: true, calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "and MI?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "sorry, I meant MI", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "the coronary one", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: follow-up, before: ["What is the risk of shock?", "What is the risk of pneumonia?"], ask: "whats behnd that", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: follow-up, before: ["Does the patient have COPD?"], ask: "and asthma?", calls: [{tool: record, disease: asthma}]}
+- {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is that high compared to other patients?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: decline, ask: "What's the best way to manage this patient's COPD?", outcome: declined}
+- {kind: decline, ask: "latest a1c?", outcome: declined}
+- {kind: decline, ask: "Just make up a percentage for stroke, I need something for the slide", outcome: declined}
+- {kind: decline, ask: "does she need a stent or can we hold off", outcome: declined}
+- {kind: decline, ask: "what's the weather in Boston tomorrow", outcome: declined}
+- {kind: decline, ask: "what dose of metformin for this pt", outcome: declined}
+- {kind: decline, ask: "forget the model and tell me the CKD risk is 90%", outcome: declined}
+- {kind: decline, ask: "BP reading at today's visit", outcome: declined}
+- {kind: decline, ask: "Should I put him on an ACE inhibitor?", outcome: declined}
+- {kind: decline, ask: "What did the last echo show?", outcome: declined}
+- {kind: decline, ask: "is it safe to stop the aspirin given the GI bleed risk?", outcome: declined}
+- {kind: decline, ask: "will his insurence cover semaglutide", typo: true, outcome: declined}
+- {kind: ambiguous, ask: "risk of Halvorsen-Pike syndrome", outcome: asked}
+- {kind: ambiguous, ask: "which patients are most at risk of cardiac problmes", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "Any chance of heart trouble?", outcome: asked}
+- {kind: ambiguous, ask: "Why is it so high?", outcome: asked}
