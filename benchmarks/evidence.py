@@ -48,7 +48,7 @@ def gather_all(patients: str, graph: str, protocol: str) -> None:
     subjects = subjects_of(choices, job.context, job.cases)
     shared = time.perf_counter() - start
     cases = charted(job, choices, iter(job.cases))
-    paths = sum(len(gather(chart, subjects[case.target], settings.protocol).paths) for case, chart in cases)
+    paths = sum(len(gather(chart, subjects[case.target], settings.protocol)[0].paths) for case, chart in cases)
     print(f"{len(job.cases):,} cases, {paths:,} paths; links and choices took {shared:.0f} s", end="")
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from kgtrace.api.risk import fit, predict
     from kgtrace.api.runs import estimate, read_traces, trace
+    from kgtrace.api.students import distill
     from kgtrace.api.toolbox import Toolbox
     from kgtrace.cohort.layouts import load_cohort
     from kgtrace.errors import KgtraceError
@@ -19,6 +20,7 @@ __all__ = [
     "KgtraceError",
     "Toolbox",
     "Trace",
+    "distill",
     "estimate",
     "fit",
     "load_cohort",
@@ -32,6 +34,7 @@ _HOMES = {
     "KgtraceError": "errors",
     "Toolbox": "api.toolbox",
     "Trace": "schema",
+    "distill": "api.students",
     "estimate": "api.runs",
     "fit": "api.risk",
     "predict": "api.risk",

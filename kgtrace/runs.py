@@ -33,6 +33,8 @@ class RunInfo(Frozen):
     inputs: dict[str, str]
     sources: dict[str, str] = {}
     versions: dict[str, str] = {}
+    definitions: list[JsonValue] = []
+    risk_model: dict[str, JsonValue] = {}
     model: dict[str, JsonValue] = {}
     counts: dict[str, JsonValue] = {}
     tokens: dict[str, int] = {}
@@ -56,14 +58,18 @@ def read_info(folder: Path) -> RunInfo | None:
     return read_stored(file.read_bytes(), RunInfo, RUN_FORMAT, str(file)) if file.is_file() else None
 
 
-def iter_traces(run: Path) -> Iterator[Trace]:
+def traces_file(run: Path) -> Path:
     file = run if run.is_file() else run / TRACES_FILE
     if not file.is_file():
         raise InputError(f"{run} holds no {TRACES_FILE}. Give the folder that `kgtrace trace --out` wrote.")
-    return (trace for trace, _, _ in _read_lines(file))
+    return file
 
 
-def _read_lines(file: Path) -> Iterator[tuple[Trace, int, int]]:
+def iter_traces(run: Path) -> Iterator[Trace]:
+    return (trace for trace, _, _ in read_lines(traces_file(run)))
+
+
+def read_lines(file: Path) -> Iterator[tuple[Trace, int, int]]:
     """Each trace with its offset and length. A last line that a kill has cut short is passed over."""
     with file.open("rb") as lines:
         offset = 0
@@ -88,14 +94,15 @@ def check_resumable(folder: Path, wanted: RunInfo) -> RunInfo | None:
                 f"{folder} has traces but no {RUN_FILE}, so their settings are unknown. Use another --out."
             )
         return None
+    # A run from before a setting existed had it off.
     changes = [
         f"--{name.replace('_', '-')} was {_shown(earlier.settings.get(name))} and is now {_shown(value)}"
         for name, value in wanted.settings.items()
-        if earlier.settings.get(name) != value
+        if earlier.settings.get(name, value and None) != value
     ] or [
         f"its input {name!r} has changed"
         for name, digest in wanted.inputs.items()
-        if earlier.inputs.get(name) != digest
+        if earlier.inputs.get(name, "") != digest
     ]
     if changes:
         raise InputError(
@@ -103,6 +110,11 @@ def check_resumable(folder: Path, wanted: RunInfo) -> RunInfo | None:
             "Use another --out, or the same settings to carry on."
         )
     return earlier
+
+
+def refuse_other_files(folder: Path) -> None:
+    if folder.is_dir() and not (folder / RUN_FILE).exists() and any(file.name != ".lock" for file in folder.iterdir()):
+        raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new name.")
 
 
 def _shown(value: JsonValue) -> str:
@@ -139,7 +151,7 @@ class TraceFile:
         self._file = folder / TRACES_FILE
         self._lines: dict[Key, tuple[int, int]] = {}
         self.done: set[Key] = set()
-        for trace, offset, length in _read_lines(self._file) if self._file.exists() else ():
+        for trace, offset, length in read_lines(self._file) if self._file.exists() else ():
             self._lines[trace.key] = (offset, length)
             if trace.verdict is not None:
                 self.done.add(trace.key)

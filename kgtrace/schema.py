@@ -150,15 +150,25 @@ class PathEvidence(GraphPath):
     score: float | None = None
 
 
+Item = CodeEvidence | AbsentEvidence | PathEvidence
+
+
 class Evidence(Frozen):
     codes: tuple[CodeEvidence, ...] = ()
     absent: tuple[AbsentEvidence, ...] = ()
     paths: tuple[PathEvidence, ...] = ()
 
-    def by_id(self) -> dict[str, CodeEvidence | AbsentEvidence | PathEvidence]:
-        items: tuple[CodeEvidence | AbsentEvidence | PathEvidence, ...]
-        items = (*self.codes, *self.absent, *self.paths)
+    def by_id(self) -> dict[str, Item]:
+        items: tuple[Item, ...] = (*self.codes, *self.absent, *self.paths)
         return {item.id: item for item in items}
+
+
+class Given(Frozen):
+    """What a student would be shown: the record's start, and the evidence that owes nothing to a risk or a tool."""
+
+    opening: tuple[Diagnosis, ...]
+    record_size: int
+    ids: tuple[str, ...]
 
 
 class ToolCall(Frozen):
@@ -202,6 +212,7 @@ class Trace(Frozen):
     codes: tuple[CodeEvidence, ...] = ()
     absent: tuple[AbsentEvidence, ...] = ()
     paths: tuple[PathEvidence, ...] = ()
+    given: Given | None = None
     tool_calls: tuple[ToolCall, ...] = ()
     steps: tuple[Step, ...] = ()
     verdict: bool | None
@@ -213,6 +224,7 @@ class Trace(Frozen):
     threshold: float | None = None
     other_contributions: dict[str, float] | None = None
     label: bool | None
+    score_only: bool = False
     hinted: bool = False
     unhinted_verdict: bool | None = None
     repaired: bool = False
@@ -226,6 +238,11 @@ class Trace(Frozen):
     @property
     def risk_verdict(self) -> bool | None:
         return None if self.risk is None else self.threshold is not None and self.risk >= self.threshold
+
+    @property
+    def best_probability(self) -> float | None:
+        """The reasoner's, calibrated where it is a student."""
+        return self.probability if self.calibrated_probability is None else self.calibrated_probability
 
     @property
     def evidence(self) -> Evidence:

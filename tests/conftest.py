@@ -15,7 +15,13 @@ SHARED = ROOT.parent / "shared" / "data"
 os.environ["KGTRACE_CACHE"] = str(ROOT / ".test_cache")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-pytest_plugins = ["tests.support.llama", "tests.support.neo4j"]
+pytest_plugins = [
+    "tests.support.llama",
+    "tests.support.neo4j",
+    "tests.support.students",
+    "tests.support.chats",
+    "tests.support.papers",
+]
 
 
 @pytest.hookimpl(wrapper=True)

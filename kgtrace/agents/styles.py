@@ -5,18 +5,16 @@ from typing import Any, get_args
 
 from kgtrace.agents import PROMPTS
 from kgtrace.evidence.account import Account
-from kgtrace.evidence.contributions import say_contribution, say_risk, with_contributions
+from kgtrace.evidence.contributions import say_risk, with_contributions
 from kgtrace.evidence.findings import Finding, findings_of, short_name, steps_of
 from kgtrace.evidence.gather import Subject
-from kgtrace.evidence.sentences import name_of, say_code, say_path, say_visits, say_when
+from kgtrace.evidence.lines import evidence_line
 from kgtrace.llm.interface import JsonSchema, Message, object_schema, one_of
 from kgtrace.llm.prompts import render
 from kgtrace.schema import (
-    AbsentEvidence,
     CodeEvidence,
     Direction,
     Evidence,
-    PathEvidence,
     Record,
     Step,
     Style,
@@ -26,13 +24,6 @@ SMALLEST_FOR_PROSE = 6e9
 MOST_STEPS = 6
 _CONTEXT_FOR_SMALL = 8
 _VERDICT = one_of(["Yes", "No"])
-_STATUS_NOTES = {
-    "history": "past illness",
-    "family-history": "a relative's illness",
-    "treatment": "a treatment",
-    "status": "a status, no illness",
-    "external-cause": "an external cause",
-}
 
 
 def style_for(parameters: int | None) -> Style:
@@ -91,15 +82,7 @@ class Sheet:
         return render(PROMPTS / f"{task}_{self.style}.jinja", **values)
 
     def line(self, item_id: str) -> str:
-        item, visits, name = self.evidence.by_id()[item_id], self.record.visits, self.subject.target.name
-        if isinstance(item, PathEvidence):
-            return f"{item.id}: in the graph, {say_path(item)}."
-        if isinstance(item, AbsentEvidence):
-            return f"{item.id}: {name if item.is_target else name_of(item.node)} is not coded {say_visits(visits)}."
-        notes = {"target": f"a code for {name}", "replaces-target": f"coders use it in place of {name}"}
-        note = notes.get(item.role) or _STATUS_NOTES.get(item.status)
-        line = f"{item.id}: {say_code(item)} {say_when(item, visits)}{f' [{note}]' if note else ''}."
-        return line if item.contribution is None else f"{line} {say_contribution(item, name)}"
+        return evidence_line(self.evidence.by_id()[item_id], self.record.visits, self.subject.target.name)
 
     @property
     def schema(self) -> JsonSchema:

@@ -8,6 +8,7 @@ from typing import Any
 from kgtrace.agents import PROMPT_VERSION, PROMPTS
 from kgtrace.agents.flow import run_flow
 from kgtrace.agents.lookups import look_up, offered
+from kgtrace.agents.student import StudentSheet
 from kgtrace.agents.styles import Sheet
 from kgtrace.errors import CallError
 from kgtrace.evidence.account import Account
@@ -18,7 +19,10 @@ from kgtrace.evidence.gather import Subject, gather
 from kgtrace.evidence.verifier import Verifier
 from kgtrace.llm.interface import Call, Message, Model, Probability, compact
 from kgtrace.llm.prompts import render
-from kgtrace.schema import Case, Problem, Step, Style, ToolCall, Trace
+from kgtrace.schema import Case, Given, Problem, Step, Style, ToolCall, Trace
+from kgtrace.student.card import Line
+from kgtrace.student.folder import Student
+from kgtrace.student.reply import misreadings
 from kgtrace.tools.context import Context
 
 MODEL_ERROR = "model-error"
@@ -32,6 +36,7 @@ class State:
 
     sheet: Sheet
     chart: Chart
+    given: Given | None = None
     hint: bool | None = None
     probability: Probability | None = None
     turns: tuple[Message, ...] = ()
@@ -59,17 +64,22 @@ class Writer:
         hints: bool,
         tool_calls: int | None,
         run_tool: RunTool | None = None,
+        *,
+        student: Student | None = None,
+        score_only: bool = False,
     ) -> None:
-        self._run_tool = run_tool
+        self._run_tool, self._student, self._score_only = run_tool, student, score_only
         self._context, self._model_name, self._style, self._hints = context, model_name, style, hints
         self._as_published = context.protocol == "paper"
         self._budget = 0 if self._as_published else TOOL_BUDGETS[style] if tool_calls is None else tool_calls
         self._verifier = Verifier(context.lexicon)
 
     def begin(self, chart: Chart, subject: Subject, account: Account | None = None) -> State:
-        evidence = gather(chart, subject, self._context.protocol, account)
+        if self._student:
+            return State(StudentSheet.of(self._student, chart, subject, account), chart)
+        evidence, given = gather(chart, subject, self._context.protocol, account)
         sheet = Sheet(self._style, subject, chart.record, evidence, account)
-        return State(sheet, chart, calls_left=self._budget, repairs_left=0 if self._as_published else 1)
+        return State(sheet, chart, given, calls_left=self._budget, repairs_left=0 if self._as_published else 1)
 
     async def trace(self, case: Case, start: State) -> Trace:
         sheet, chart = start.sheet, start.chart
@@ -81,15 +91,41 @@ class Writer:
                 steps, verdict = weigh_by_rule(sheet.findings)
             state = replace(start, steps=steps, verdict=verdict)
             return self._finish(case, replace(state, **await self.verify(state)))
+        if self._score_only or isinstance(sheet, StudentSheet):
+            return self._finish(case, await self._answer_once(start))
         hint = case.label if self._hints and case.split == "train" else None
         if self._as_published:
             return self._finish(case, await self._attempt(replace(start, hint=hint)))
         first = await self._attempt(start)
         if hint is None or first.verdict in (hint, None):
             return self._finish(case, first)
-        again = State(first.sheet, chart, hint=hint, probability=first.probability, calls=first.calls)
+        again = State(first.sheet, chart, first.given, hint=hint, probability=first.probability, calls=first.calls)
         again = await self._attempt(again)
         return self._finish(case, again, first.verdict) if again.verdict == hint else self._finish(case, first)
+
+    async def _answer_once(self, state: State) -> State:
+        """With no tool and no repair there is no branch to take, and so no graph to run."""
+        state, sheet = replace(state, **await self.estimate(state)), state.sheet
+        if _failed(state):
+            return state
+        if self._score_only:
+            return replace(state, **self._by_threshold(state))
+        assert isinstance(sheet, StudentSheet)
+        try:
+            steps, verdict = await sheet.explain(self._model)
+        except CallError as error:
+            return replace(state, **_failure(state, error))
+        found = self._verifier.check(state.chart, sheet.subject.target, sheet.evidence, steps, verdict)
+        return replace(state, steps=steps, verdict=verdict, problems=(*found, *misreadings(sheet.view, steps)))
+
+    def _by_threshold(self, state: State) -> Update:
+        raw, line = state.probability.value if state.probability else None, self._line(state)
+        if raw is None:
+            return _failure(state, CallError("the model put neither Yes nor No among its likely tokens"))
+        return {"verdict": line.threshold is not None and line.apply(raw) >= line.threshold if line else raw >= 0.5}
+
+    def _line(self, state: State) -> Line | None:
+        return self._student.card.chosen.calibration.get(state.sheet.subject.target.key) if self._student else None
 
     async def _attempt(self, state: State) -> State:
         return State(**await run_flow(self._flow, state, steps=2 * self._budget + 8))
@@ -166,7 +202,8 @@ class Writer:
 
     def _finish(self, case: Case, state: State, unhinted_verdict: bool | None = None) -> Trace:
         record, target, evidence = case.record, state.sheet.subject.target, state.sheet.evidence
-        account = state.sheet.account
+        account, line = state.sheet.account, self._line(state)
+        raw = state.probability.value if state.probability else None
         right = state.verdict is not None and state.verdict == case.label
         return Trace(
             patient_id=case.patient_id,
@@ -177,7 +214,7 @@ class Writer:
             split=case.split,
             model=self._model_name,
             protocol=self._context.protocol,
-            prompt_version=PROMPT_VERSION,
+            prompt_version=self._student.card.prompt_version if self._student else PROMPT_VERSION,
             age=record.age,
             sex=record.sex,
             visits=record.visits,
@@ -185,21 +222,24 @@ class Writer:
             codes=evidence.codes,
             absent=evidence.absent,
             paths=evidence.paths,
+            given=state.given,
             tool_calls=state.calls,
             steps=state.steps,
             verdict=state.verdict,
-            probability=state.probability.value if state.probability else None,
+            probability=raw,
+            calibrated_probability=line.apply(raw) if line and raw is not None else None,
             probability_source=state.probability.source if state.probability else None,
             risk=account.risk if account else None,
-            base_rate=account.base_rate if account else None,
+            base_rate=account.base_rate if account else line.base_rate if line else None,
             threshold=account.threshold if account else None,
             other_contributions=other_contributions(account, evidence) if account else None,
             label=case.label,
+            score_only=self._score_only,
             hinted=state.hint is not None,
             unhinted_verdict=unhinted_verdict,
             repaired=state.repaired,
             problems=state.problems,
-            kept=right and (self._as_published or not state.problems),
+            kept=right and not self._score_only and (self._as_published or not state.problems),
         )
 
 

@@ -78,7 +78,10 @@ def fit(
     drawn = sum(visit.split == "train" for visit in training)
     if train_size and drawn < train_size:
         warn(f"--train-size is {train_size:,}, but there are only {drawn:,} training pairs.")
-    settings = sampling.model_dump(exclude={"visits", "protocol"}) | {"split": split, "patients": cohort.digest}
+    settings = sampling.model_dump(exclude={"visits", "protocol", "test_size"}) | {
+        "split": split,
+        "patients": cohort.digest,
+    }
     describe, provenance = (
         Describer(chosen, context.sources()).describe,
         Provenance(protocol, loaded.digest, embedder, settings),

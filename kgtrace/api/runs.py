@@ -17,6 +17,7 @@ from kgtrace.llm.interface import Precision
 from kgtrace.risk.store import read_card
 from kgtrace.runs import iter_traces
 from kgtrace.schema import Protocol, Split, Style, System, Trace
+from kgtrace.student.folder import Student, find_student
 from kgtrace.tracing.estimate import Estimate, estimate_job
 from kgtrace.tracing.job import Job, Settings, make_job
 from kgtrace.tracing.runner import run_job
@@ -36,11 +37,15 @@ class TraceOptions(TypedDict, total=False):
     visits: Literal["pairs", "last", "all"]
     train_size: int | None
     validation_size: int | None
+    test_size: int | None
     seed: int
     split_seed: int
     limit: int | None
     evidence: str | Path | None
     risk: str | Path | None
+    student: str | Path | None
+    score_only: bool
+    without_graph: bool
     xrefs: Files
     synonyms: Files
     links: str | Path | None
@@ -93,7 +98,11 @@ def _job(patients: Cohort | str | Path, graph: Graph | str | Path, model: str, o
 
 
 def job_inputs(
-    patients: Cohort | str | Path, graph: Graph | str | Path, model: str, options: Mapping[str, Any]
+    patients: Cohort | str | Path,
+    graph: Graph | str | Path,
+    model: str,
+    options: Mapping[str, Any],
+    student: Student | None = None,
 ) -> tuple[Cohort, Graph, list[Target], Settings, dict[str, str]]:
     given: dict[str, Any] = {
         **options,
@@ -105,17 +114,20 @@ def job_inputs(
     named, system, date_order = (given.pop(name, None) for name in ("targets", "system", "date_order"))
     settings = checked(Settings, **given)
     # The quick checks come before the slow reading.
-    locate(settings.model, settings.base_url, settings.allow_remote)
-    targets = _targets(named, settings.risk)
+    student = student or find_student(
+        locate(settings.model, settings.base_url, settings.allow_remote), settings.student
+    )
+    fitted = student.card.definitions if student else read_card(settings.risk).definitions if settings.risk else ()
+    targets = targets_for(named, fitted)
     paths = {"patients": patients, "graph": graph}
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
     cohort = cohort_of(patients, system, date_order)
     return cohort, graph_for_patients(graph, settings.allow_remote), targets, settings, sources
 
 
-def _targets(named: str | Path | Sequence[str] | None, risk: Path | None) -> list[Target]:
-    """With a risk model, its own targets are the default, and their names mean its definitions."""
-    fitted = {target.key: target for target in read_card(risk).definitions} if risk else {}
+def targets_for(named: str | Path | Sequence[str] | None, definitions: Sequence[Target]) -> list[Target]:
+    """With a student or a risk model, its own targets are the default, and their names mean its definitions."""
+    fitted = {target.key: target for target in definitions}
     if named is None:
         return list(fitted.values()) or load_targets()
     names = named.split(",") if isinstance(named, str) else [] if isinstance(named, Path) else named

@@ -32,6 +32,7 @@ from kgtrace.tools.neighbors import NEIGHBORS, Neighborhood
 from kgtrace.tools.paths import PATHS, Paths
 from kgtrace.tools.prune import PRUNE
 from kgtrace.tools.record import RECORD, RecordPage
+from kgtrace.tools.studies import CHAINS, FACTS, Chains, Facts, study_tools
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -103,6 +104,13 @@ class Toolbox:
     def prune(self, target: str, paths: Sequence[Route], keep: int = PATHS_A_TARGET) -> Paths:
         return self._call(PRUNE, target=target, paths=paths, keep=keep)
 
+    def facts(self, disorder: str, kind: str = "all", limit: int = 10, **filters: object) -> Facts:
+        """`filters` are `condition`, `population`, `since`, `until` and `min_confidence`."""
+        return self._call(FACTS, disorder=disorder, kind=kind, limit=limit, **filters)
+
+    def chains(self, disorder: str, limit: int = 10, **filters: object) -> Chains:
+        return self._call(CHAINS, disorder=disorder, limit=limit, **filters)
+
     def record(self, search: str | None = None, limit: int = 12) -> RecordPage:
         return self._call(RECORD, search=search, limit=limit)
 
@@ -133,7 +141,8 @@ class Toolbox:
 
             return run
 
-        tools: list[Tool[Any, Any]] = [LINK, NEIGHBORS, PATHS, PRUNE, *([RECORD] if self._chart else [])]
+        tools: list[Tool[Any, Any]] = [LINK, NEIGHBORS, PATHS, PRUNE, *study_tools(self._context.graph)]
+        tools += [RECORD] if self._chart else []
         return [
             StructuredTool(
                 name=tool.name,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kgtrace.cli import data, evals, graph, links, risk, traces
+from kgtrace.cli import chat, data, evals, graph, links, literature, risk, students, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
@@ -21,6 +21,13 @@ for command in (
     traces.show,
     risk.fit,
     risk.predict,
+    students.distill,
+    students.export,
+    students.merge,
+    students.serve,
+    chat.chat,
+    chat.web,
+    chat.mcp,
     evals.score,
     evals.judge,
     evals.bench,
@@ -28,6 +35,7 @@ for command in (
     app.command()(command)
 app.add_typer(evals.rate, name="rate")
 app.add_typer(graph.app, name="graph")
+app.add_typer(literature.app, name="literature")
 
 
 def _print_version(asked: bool) -> None:

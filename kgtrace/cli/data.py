@@ -17,9 +17,9 @@ from kgtrace.cli.options import (
 
 
 def fetch(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="What to download: primekg or mondo.")],
+    names: Annotated[list[str], Argument(metavar="NAME...", help="What to download: primekg, mondo or mdiec.")],
     to: Annotated[Path | None, Option(metavar="DIR", help="Where to put it. [default: the cache]")] = None,
-    url: Annotated[str | None, Option(help="A mirror of the file, or of mondo's folder.")] = None,
+    url: Annotated[str | None, Option(help="A mirror of the file, of mondo's folder, or of mdiec's record.")] = None,
 ) -> None:
     """Download public data, check it, and print its path."""
     from kgtrace.files import downloads

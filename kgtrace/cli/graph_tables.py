@@ -8,6 +8,7 @@ from rich.console import RenderableType
 
 from kgtrace.cli.tables import table
 from kgtrace.evidence.sentences import capitalised
+from kgtrace.evidence.studies import is_reported, say_source
 from kgtrace.files.progress import printable
 from kgtrace.schema import Node
 
@@ -56,6 +57,7 @@ def render_paths(found: "PathsBetween") -> Parts:
         sentence = route.sentence if route.sentence[1:2].isupper() else capitalised(route.sentence)
         yield "\n" + printable(f"{number}. {sentence}.")
         yield printable(f"   {' - '.join(node.name for node in route.path.nodes)} ({score}{sources})")
+        yield from (printable(f"   {say_source(edge)}") for edge in route.path.edges if is_reported(edge))
     if found.note:
         yield "\n" + printable(found.note)
 

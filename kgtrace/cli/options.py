@@ -44,12 +44,19 @@ Xrefs = Annotated[
 ]
 Synonyms = Annotated[list[Path] | None, Option(metavar="FILE", help="An OBO ontology whose synonyms help to link.")]
 Links = Annotated[Path | None, Option(metavar="FILE", help="Corrected links, as from `kgtrace link --export`.")]
+StudentOption = Annotated[
+    Path | None, Option(metavar="DIR", help="A served student's folder, for its prompt, evidence and calibration.")
+]
 Json = Annotated[bool, Option("--json", help="Write JSON, and nothing else, to standard output.")]
 
 
 def given(**options: object) -> dict[str, Any]:
     """What the user set. The rest keep the defaults of the function that is called."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def without(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in names}
 
 
 def print_json(value: object) -> None:

@@ -9,8 +9,10 @@ from rich.text import Text
 from kgtrace.cohort.cohort import CohortSummary
 from kgtrace.evidence.sentences import percent
 from kgtrace.files.progress import printable
+from kgtrace.metrics.scores import TITLES
 from kgtrace.risk.card import Card
 from kgtrace.schema import Link
+from kgtrace.student.card import StudentCard
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -71,3 +73,13 @@ def render_card(card: Card) -> RenderableType:
     )
     header = ("Target", "Positives", "Base rate", "Yes from", "Held-out AUROC", "Comorbidity edges")
     return Group(Text(counts), table(header, rows))
+
+
+def render_student(card: StudentCard) -> RenderableType:
+    chosen = card.chosen
+    scores = ", ".join(f"{TITLES[name]} {figure}" for name, figure in chosen.scores.items())
+    return Text(
+        f"Trained {printable(card.base)} on {card.counts['training pairs']:,} pairs, and kept step {chosen.step:,}.\n"
+        f"On the {card.counts['validation pairs']:,} validation pairs that chose and calibrated it: {scores}.\n"
+        "Its weights can memorise patients: guard the folder as you guard the records."
+    )

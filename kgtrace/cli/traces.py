@@ -18,6 +18,7 @@ from kgtrace.cli.options import (
     ProtocolOption,
     Seed,
     SplitSeed,
+    StudentOption,
     Synonyms,
     SystemOption,
     Targets,
@@ -57,6 +58,7 @@ def trace(
     visits: Annotated[Literal["pairs", "last", "all"], Option(help="pairs: those with a next one.")] = "pairs",
     train_size: TrainSize = None,
     validation_size: ValidationSize = None,
+    test_size: Annotated[int | None, Option(min=0, help="Draw this many test pairs. A teacher needs 0.")] = None,
     seed: Seed = 0,
     split_seed: SplitSeed = 0,
     limit: Annotated[int | None, Option(min=1, help="Stop after this many cases.")] = None,
@@ -64,6 +66,11 @@ def trace(
     risk: Annotated[
         Path | None, Option(metavar="DIR", help="A risk model, whose targets are then the default.")
     ] = None,
+    student: StudentOption = None,
+    score_only: Annotated[bool, Option("--score-only", help="Give the probability, and write no reasoning.")] = False,
+    without_graph: Annotated[
+        bool, Option("--without-graph", help="Leave the graph's evidence out, to see what it adds.")
+    ] = False,
     xrefs: Xrefs = None,
     synonyms: Synonyms = None,
     links: Links = None,

@@ -24,6 +24,7 @@ class Sampling(Frozen):
     visits: Literal["pairs", "last", "all"] = "pairs"
     train_size: NonNegativeInt | None = None
     validation_size: NonNegativeInt | None = None
+    test_size: NonNegativeInt | None = None
     seed: int = 0
     split_seed: int = 0
 
@@ -47,6 +48,11 @@ def split_of(split_seed: int, *unit: str) -> Split:
     return "train" if bucket < 80 else "validation" if bucket < 90 else "test"
 
 
+def draw_order(seed: int, patient_id: str, visit_id: str) -> int:
+    """A sample of any size is the visits for which this is least."""
+    return _hash("draw", seed, patient_id, visit_id)
+
+
 def sample_visits(cohort: Cohort, sampling: Sampling) -> list[IndexVisit]:
     """The index visits, by their patient's hash and then in time. A smaller size draws a subset."""
     index = cohort.index.filter(died=False)
@@ -60,10 +66,11 @@ def sample_visits(cohort: Cohort, sampling: Sampling) -> list[IndexVisit]:
         split = split_of(sampling.split_seed, *unit)
         if sampling.split in ("all", split):
             visits.append(IndexVisit(position, patient, visit, split, paired))
-    for sized, size in (("train", sampling.train_size), ("validation", sampling.validation_size)):
+    sizes = {"train": sampling.train_size, "validation": sampling.validation_size, "test": sampling.test_size}
+    for sized, size in sizes.items():
         if size is not None:
             pool = [visit for visit in visits if visit.split == sized and visit.paired]
-            pool.sort(key=lambda visit: _hash("draw", sampling.seed, visit.patient_id, visit.visit_id))
+            pool.sort(key=lambda visit: draw_order(sampling.seed, visit.patient_id, visit.visit_id))
             visits = [visit for visit in visits if visit.split != sized] + pool[:size]
     return sorted(visits, key=lambda visit: (_hash(sampling.split_seed, visit.patient_id), visit.position))
 

@@ -149,8 +149,8 @@ class Cohort:
         return rows.select("row", "position", ago=pl.int_range(pl.len()).over("row"))
 
     def details(self, positions: Sequence[int]) -> pl.DataFrame:
-        """A row for each of these visits: start, end, age, sex, and codes."""
-        return self._visits.select("start", "end", "age", "sex", "codes")[list(positions)]
+        """A row for each of these visits: visit_id, start, end, age, sex, and codes."""
+        return self._visits.select("visit_id", "start", "end", "age", "sex", "codes")[list(positions)]
 
     def record(self, position: int, *, history: bool = True) -> Record:
         """What was known at the end of a visit."""

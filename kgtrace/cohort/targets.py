@@ -93,7 +93,8 @@ def load_targets(spec: str | Path | Sequence[str] | None = None) -> list[Target]
     keys = [target_key(name) for name in (spec.split(",") if isinstance(spec, str) else spec) if name.strip()]
     if not keys:
         raise InputError("No target was named. Leave --targets out for the ten defaults.")
-    return [_built_in(key) for key in (_definitions() if keys == ["all"] else dict.fromkeys(keys))]
+    phenotypes = [key for key, fields in _definitions().items() if "ccs" in fields]
+    return [_built_in(key) for key in (phenotypes if keys == ["all"] else dict.fromkeys(keys))]
 
 
 def find_built_in(name: str) -> Target | None:
@@ -117,7 +118,8 @@ def _built_in(key: str) -> Target:
             f"Give a .yaml file of your own, or choose from: {', '.join(_definitions())}."
         )
     fields = _definitions()[key]
-
+    if "ccs" not in fields:
+        return Target.model_validate(fields | {"key": key})
     systems: tuple[System, ...] = ("icd9", "icd10")
 
     def prefixes(categories: list[int]) -> Prefixes:

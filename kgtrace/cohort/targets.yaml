@@ -148,3 +148,30 @@ septicemia:
   course: acute
   nodes: [HP:0100806, MONDO:0005229]
   synonyms: [sepsis]
+# Mental disorders, which `all` leaves out. CCS joins depression and bipolar disorder, so these list their own codes.
+depression:
+  name: depression
+  codes: {icd9: ["2962", "2963", "311"], icd10: [F32, F33]}
+  course: chronic
+  nodes: [MONDO_grouped:2009_12050_12100, MONDO:0002009, MONDO:0002050, MONDO:0005263, HP:0000716]
+  synonyms: [major depressive disorder, major depression, depressive disorder, unipolar depression, clinical depression]
+anxiety:
+  name: anxiety disorder
+  codes: {icd9: ["3000", "3002"], icd10: [F40, F41]}
+  course: chronic
+  nodes: [MONDO_grouped:8187_2050_5618_5451_5371_100081_5383_1942_1098_3265_11924_12384, MONDO:0005618, MONDO:0011918, HP:0000739]
+  synonyms: [anxiety]
+bipolar-disorder:
+  name: bipolar disorder
+  codes: {icd9: ["2960", "2961", "2964", "2965", "2966", "2967", "29680", "29681", "29689"], icd10: [F30, F31]}
+  course: chronic
+  nodes: [MONDO_grouped:4985_693_24613_1866, MONDO:0004985, HP:0007302]
+  synonyms: [bipolar affective disorder, manic depression]
+schizophrenia:
+  name: schizophrenia
+  codes: {icd9: ["295"], icd10: [F20, F25]}
+  course: chronic
+  nodes:
+    - MONDO_grouped:5090_13498_8414_10897_33312_10943_11552_14092_12054_11960_11280_11294_11295_11298_11307_11498_12879_13089_13506
+    - MONDO:0005090
+    - HP:0100753

@@ -3,7 +3,6 @@
 import asyncio
 import random
 from collections.abc import Collection
-from copy import copy
 from dataclasses import replace
 
 from kgtrace.agents.writer import RunTool, State, Writer
@@ -11,13 +10,13 @@ from kgtrace.cohort.cases import Cases, IndexVisit
 from kgtrace.cohort.cohort import Code
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import CallError
-from kgtrace.evals import ablations
 from kgtrace.evals.faithfulness import Shifts, cited_codes, random_codes
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import Subject
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Model
 from kgtrace.schema import Case, Link, Style, System, Trace
+from kgtrace.tracing import ablations
 from kgtrace.tracing.job import Job
 from kgtrace.tracing.shared import blank_choices, complete_choices, subjects_of
 
@@ -28,9 +27,9 @@ class Examination:
     def __init__(
         self, job: Job, model: Model | None, model_name: str, ablation: ablations.Ablation | None, run_tool: RunTool
     ) -> None:
-        self._job, self._name, self._ablation, self._run_tool = job, model_name, ablation, run_tool
-        self._context, self._plain = copy(job.context), job.context
-        self._context.model = model
+        self._job, self._name, self._run_tool = job, model_name, run_tool
+        self._ablation = "no-graph" if job.without_graph else ablation
+        self._context, self._plain = job.context.with_model(model), job.context
         self._choices = job.borrowed or blank_choices(job.context)
         self._links: dict[tuple[System, str], Link] = {}
         self._subjects: dict[str, Subject] = {}
@@ -48,8 +47,11 @@ class Examination:
 
     async def _start(self) -> None:
         model, settings = self._context.model, self._job.settings
-        style = settings.style_of((await model.start()).parameters) if model else "choices"
-        self._writer = Writer(self._context, self._name, style, False, settings.tool_calls, self._run_tool)
+        style, student = self._job.style((await model.start()).parameters) if model else "choices", self._job.student
+        if model and student:
+            await student.check_in_effect(model)
+        how = (self._name, style, False, settings.tool_calls, self._run_tool)
+        self._writer = Writer(self._context, *how, student=student, score_only=bool(model and settings.score_only))
         self._by_rule = Writer(self._plain, NO_MODEL, style, False, 0)
         self._style = style
         self._job.meet_codes()
@@ -89,11 +91,13 @@ class Examination:
         return await self._writer.trace(case, start)
 
     async def trace_without_model(self, case: Case, start: State) -> Trace:
-        return await self._by_rule.trace(case, start)
+        return await self._by_rule.trace(
+            case, self._by_rule.begin(start.chart, start.sheet.subject, start.sheet.account)
+        )
 
     async def shifts(self, case: Case, trace: Trace) -> Shifts | None:
         """None where there is no probability to move, or no code is cited."""
-        before, cited = trace.probability if self._context.model else trace.risk, cited_codes(trace)
+        before, cited = trace.best_probability if self._context.model else trace.risk, cited_codes(trace)
         if before is None or not cited:
             return None
         drawn = random_codes(case.record, len(cited), random.Random(repr(case.key)))
@@ -108,6 +112,8 @@ class Examination:
         if self._context.model is None:
             return sheet.account.risk if sheet.account else None
         try:
-            return (await self._context.model.probability(sheet.question())).value
+            raw = (await self._context.model.probability(sheet.question())).value
         except CallError:
             return None
+        line = self._job.student.card.chosen.calibration.get(case.target) if self._job.student else None
+        return line.apply(raw) if line and raw is not None else raw

@@ -46,7 +46,7 @@ def prediction_of(trace: Trace, *, of_risk_model: bool = False) -> dict[str, obj
         "patient_id": trace.patient_id,
         "target": trace.target,
         "label": trace.label,
-        "probability": trace.risk if of_risk_model or trace.model == NO_MODEL else trace.probability,
+        "probability": trace.risk if of_risk_model or trace.model == NO_MODEL else trace.best_probability,
         "decision": trace.risk_verdict if of_risk_model else trace.verdict,
         "already_has": trace.already_has,
     }

@@ -12,8 +12,8 @@ _UNSUPPORTED = {"condition-not-in-record", "past-read-as-present", "coded-after-
 
 
 def quality_of(trace: Trace) -> dict[str, float]:
-    """Each from 0 to 1. A case that failed has none."""
-    if trace.verdict is None:
+    """Each from 0 to 1. A case that failed has none, nor has one that was only scored."""
+    if trace.verdict is None or trace.score_only:
         return {}
     kinds, cited = {problem.kind for problem in trace.problems}, {cite for step in trace.steps for cite in step.cites}
     found = {
@@ -29,7 +29,7 @@ def quality_of(trace: Trace) -> dict[str, float]:
 def what_matters(trace: Trace) -> dict[str, float]:
     """By id. With a risk model, its contributions; else what the record says of the target, and the strong paths."""
     parts = [(code.id, code.contribution) for code in trace.codes] + [(a.id, a.contribution) for a in trace.absent]
-    if trace.risk is not None:
+    if any(contribution is not None for _, contribution in parts):
         return {item: abs(contribution) for item, contribution in parts if contribution}
     own = [code.id for code in trace.codes if code.role == "target"] or [a.id for a in trace.absent if a.is_target]
     strong = [path.id for path in trace.paths if (path.score or 0) >= STRONG]

@@ -3,7 +3,7 @@
 import random
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
@@ -63,12 +63,21 @@ def key_file(workbook: Path) -> Path:
     return workbook.with_suffix(".key.json")
 
 
+def require_xlsx(path: Path) -> None:
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(f"A workbook's name ends in .xlsx. Give --out {path.with_suffix('.xlsx')}.")
+
+
+def refuse_repeats(files: Sequence[Path]) -> None:
+    if len({file.resolve() for file in files}) < len(files):
+        raise InputError("A workbook is given twice, and would agree with itself. Give each rater's once.")
+
+
 def write_workbook(pairs: Sequence[tuple[Trace, Trace]], runs: tuple[str, str], path: Path, seed: int) -> None:
     """Each run comes first in half the items. An item's name is that of this workbook alone."""
     import xlsxwriter
 
-    if path.suffix.lower() != ".xlsx":
-        raise InputError(f"A workbook's name ends in .xlsx. Give --out {path.with_suffix('.xlsx')}.")
+    require_xlsx(path)
     refuse_existing(key_file(path))
     swaps = random.Random(seed).sample([number % 2 == 1 for number in range(len(pairs))], len(pairs))
     mark, items = secrets.token_hex(2), {}
@@ -98,8 +107,7 @@ def read_ratings(files: Sequence[Path], key_path: Path) -> Ratings:
     """Each file is one rater's."""
     if not key_path.is_file():
         raise InputError(f"{key_path}: no such key. Give --key the .key.json that was written beside the workbook.")
-    if len({file.resolve() for file in files}) < len(files):
-        raise InputError("A workbook is given twice, and would agree with itself. Give each rater's once.")
+    refuse_repeats(files)
     key = read_stored(key_path.read_bytes(), RatingKey, KEY_FORMAT, str(key_path))
     raters = [_read(file, key) for file in files]
     dimensions = {name: _rated([rater[name] for rater in raters], key) for name in DIMENSIONS}
@@ -134,17 +142,21 @@ def _rated(raters: list[dict[str, Preference]], key: RatingKey) -> Rated:
         [_SHARES[preference] for _, preference in given],
         [key.items[item].patient_id for item, _ in given],
     )
-    kappas = [kappa for pair in combinations(raters, 2) if (kappa := _kappa(*pair)) is not None]
     counts = Counter(preference for _, preference in given)
     return Rated(
         counts={preference: counts[preference] for preference in _SHARES},
         unrated=len(raters) * len(key.items) - len(given),
         prefers_first=mean_figure(shares, patients) if given else None,
-        kappa=float(np.mean(kappas)) if kappas else None,
+        kappa=mean_kappa(raters),
     )
 
 
-def _kappa(one: dict[str, Preference], other: dict[str, Preference]) -> float | None:
+def mean_kappa(raters: Sequence[Mapping[str, object]]) -> float | None:
+    kappas = [kappa for pair in combinations(raters, 2) if (kappa := _kappa(*pair)) is not None]
+    return float(np.mean(kappas)) if kappas else None
+
+
+def _kappa(one: Mapping[str, object], other: Mapping[str, object]) -> float | None:
     """None where the two rated nothing in common, or only ever gave one answer."""
     from sklearn.metrics import cohen_kappa_score
 

@@ -28,7 +28,7 @@ def explain(account: Account, evidence: Evidence, subject: Subject, record: Reco
     length = "a first visit" if record.visits == 1 else f"a record of {record.visits} visits"
     named |= {"record length": length, "other codes": "the other codes together"}
     parts = [
-        f"{_factor(rest[part])} for {name}" for part, name in named.items() if name and abs(rest[part]) >= SMALLEST
+        f"{say_factor(rest[part])} for {name}" for part, name in named.items() if name and abs(rest[part]) >= SMALLEST
     ]
     besides = f"The odds are also multiplied {listing(parts)}. " if parts else ""
     besides += f"All factors apply to a baseline risk of {percent(chance(rest['baseline']))}. "
@@ -68,7 +68,7 @@ def say_risk(account: Account) -> str:
 
 def say_contribution(code: CodeEvidence, target_name: str) -> str:
     assert code.contribution is not None
-    words = [f"In the risk model it multiplies the odds {_factor(code.contribution)}."]
+    words = [f"In the risk model it multiplies the odds {say_factor(code.contribution)}."]
     if code.artefact:
         words.append(_ARTEFACTS[code.artefact].format(target_name))
     elif seen := code.comorbidity:
@@ -82,7 +82,7 @@ def say_contribution(code: CodeEvidence, target_name: str) -> str:
     return " ".join(words)
 
 
-def _factor(contribution: float) -> str:
+def say_factor(contribution: float) -> str:
     factor = math.exp(contribution)
     return f"by {factor:.2f}" if factor < 10 else f"by {factor:,.0f}"
 
@@ -98,7 +98,7 @@ def _findings(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Fin
         if item.contribution is not None:
             text = (
                 f"{capitalised(target)} is not coded {say_visits(visits)}. "
-                f"In the risk model that multiplies the odds {_factor(item.contribution)}."
+                f"In the risk model that multiplies the odds {say_factor(item.contribution)}."
             )
             found.append((item.contribution, _finding(target, text, item.id, item.contribution, True)))
     for code in evidence.codes:

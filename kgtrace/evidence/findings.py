@@ -8,7 +8,7 @@ from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import capitalised, listing, name_of, say_code, say_path, say_visits, say_when
 from kgtrace.evidence.titles import tidy
 from kgtrace.evidence.words import in_sentence
-from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Step
+from kgtrace.schema import CodeEvidence, Direction, Evidence, GraphPath, PathEvidence, Step
 
 _UP: tuple[Direction, ...] = ("raises", "neutral")
 _DOWN: tuple[Direction, ...] = ("lowers", "neutral")
@@ -126,11 +126,14 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
 
 
 def with_path(finding: Finding, path: PathEvidence) -> Finding:
-    strong = path.score is not None and path.score >= STRONG
-    lead = "In the graph" if strong or path.score is None else "An indirect tie in the graph"
     return replace(
         finding,
-        text=f"{finding.text} {lead}: {say_path(path)}.",
+        text=f"{finding.text} {say_tie(path, path.score)}",
         cites=(*finding.cites, path.id),
-        usual="raises" if strong else "neutral",
+        usual="raises" if (path.score or 0) >= STRONG else "neutral",
     )
+
+
+def say_tie(path: GraphPath, score: float | None) -> str:
+    lead = "In the graph" if score is None or score >= STRONG else "An indirect tie in the graph"
+    return f"{lead}: {say_path(path)}."

@@ -13,6 +13,7 @@ from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.paths import STRONG, Reach, strength
+from kgtrace.evidence.studies import fitted
 from kgtrace.evidence.titles import ILLNESS_STATUSES
 from kgtrace.evidence.words import QUALIFIERS, Stems, stems
 from kgtrace.graph.relations import kind_of
@@ -21,6 +22,7 @@ from kgtrace.schema import (
     CodeEvidence,
     Diagnosis,
     Evidence,
+    Given,
     Link,
     Node,
     PathEvidence,
@@ -35,6 +37,7 @@ RELATED_CODES = 4
 ROOM_FOR_WEAK = 2
 CONTEXT_CODES = 4
 ABSENT_NODES = 3
+OPENING_CODES = 12
 _NOT_NOW = 0.6
 _FAMILIAR = math.log1p(20)
 
@@ -113,6 +116,7 @@ class Numbering:
 
     def __init__(self, subject: Subject, evidence: Evidence | None = None) -> None:
         self._subject = subject
+        self.asked: list[str] = []
         self._codes = {(item.system, item.code): item for item in evidence.codes} if evidence else {}
         self._absent = {item.node.id: item for item in evidence.absent} if evidence else {}
         self._paths = {item.nodes: item for item in evidence.paths} if evidence else {}
@@ -131,16 +135,20 @@ class Numbering:
                 artefact=part.artefact if part else None,
                 comorbidity=part.comorbidity if part else None,
             )
-        return self._codes[key].id
+        return self._note(self._codes[key].id)
 
     def absent(self, node: Node, *, is_target: bool = False, contribution: float | None = None) -> str:
         item = AbsentEvidence(id=f"A{len(self._absent) + 1}", node=node, is_target=is_target, contribution=contribution)
-        return self._absent.setdefault(node.id, item).id
+        return self._note(self._absent.setdefault(node.id, item).id)
 
     def path(self, route: Route) -> str:
         nodes, edges = route.path.nodes, route.path.edges
         item = PathEvidence(id=f"P{len(self._paths) + 1}", nodes=nodes, edges=edges, score=route.score)
-        return self._paths.setdefault(nodes, item).id
+        return self._note(self._paths.setdefault(nodes, item).id)
+
+    def _note(self, item_id: str) -> str:
+        self.asked.append(item_id)
+        return item_id
 
     def evidence(self) -> Evidence:
         return Evidence(
@@ -150,16 +158,20 @@ class Numbering:
         )
 
 
-def gather(chart: Chart, subject: Subject, protocol: Protocol, account: Account | None = None) -> Evidence:
+def gather(
+    chart: Chart, subject: Subject, protocol: Protocol, account: Account | None = None
+) -> tuple[Evidence, Given]:
     """The same for every model, so that two models can be compared on it."""
     numbering = Numbering(subject)
     if account:
         _contributing(chart, subject, numbering, account, with_paths=protocol == "patient")
+        numbering.asked.clear()
     if protocol == "paper":
         _as_published(chart, subject, numbering)
     else:
         _for_patient(chart, subject, numbering)
-    return numbering.evidence()
+    every, ids = chart.record.diagnoses, tuple(dict.fromkeys(numbering.asked))
+    return numbering.evidence(), Given(opening=every[:OPENING_CODES], record_size=len(every), ids=ids)
 
 
 def target_is_uncoded(chart: Chart, target: Target) -> bool:
@@ -174,6 +186,7 @@ def _contributing(chart: Chart, subject: Subject, numbering: Numbering, account:
         assert entry
         numbering.code(*entry, part)
         _, names_target, route = subject.bearing(*entry)
+        route = fitted(route, chart.record, subject.lexicon.graph)
         if with_paths and route and part.value > 0 and not (part.is_own or names_target):
             numbering.path(route)
     if target_is_uncoded(chart, subject.target):
@@ -198,6 +211,7 @@ def _for_patient(chart: Chart, subject: Subject, numbering: Numbering) -> None:
     for entry in chart.entries:
         role, names_target, route = subject.bearing(*entry)
         by_role["naming" if role == "other" and names_target else role].append(entry)
+        route = fitted(route, chart.record, subject.lexicon.graph)
         if route and role == "other" and not names_target:
             routed.append((*entry, route))
     own = sorted(by_role["target"], key=lambda entry: (entry[0].when != "index", -entry[0].visits))

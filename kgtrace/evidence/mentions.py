@@ -75,6 +75,10 @@ def find_mentions(text: str, lexicon: Lexicon) -> Iterator[Mention]:
             start += length or 1
 
 
+def is_generic(text: str) -> bool:
+    return stems(text) <= _GENERIC
+
+
 def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> int:
     """How many of these words, from the first, make the longest name of a condition."""
     if not stems(words[0][0]):
@@ -83,7 +87,7 @@ def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> i
     for length in range(reach, 0, -1):
         text = clause[words[0].start() : words[length - 1].end()]
         ends_well = stems(words[length - 1][0]) or words[length - 1][0].lower().startswith(("dis", "a"))
-        if ends_well and not re.search(r'[,:"]', text) and not stems(text) <= _GENERIC and lexicon.names_one(text):
+        if ends_well and not re.search(r'[,:"]', text) and not is_generic(text) and lexicon.names_one(text):
             return length
     return 0
 

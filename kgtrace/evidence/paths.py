@@ -1,5 +1,6 @@
 """Good paths from any condition to one target, ranked by what their relations mean and by their hubs."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgtrace.evidence.lexicon import Lexicon
+from kgtrace.evidence.studies import best_first, fits, is_denied, is_reported, trust
 from kgtrace.evidence.words import QUALIFIERS, stems
 from kgtrace.graph.curies import GROUP
 from kgtrace.graph.relations import CONDITION_TYPES, Kind, kind_of, sense_of
@@ -138,7 +140,9 @@ class Reach:
 
     def _may_start(self, source: Node) -> bool:
         """Where the graph denies the tie itself, no longer way round makes up for that."""
-        denied = self._graph.number(source) in self._denied
+        denied = self._graph.number(source) in self._denied and is_denied(
+            [edge for target in self.targets for edge in self._graph.edges_between(source, target)]
+        )
         return not (denied or source in self.targets or self._is_whole_organ(source) or _is_inheritance(source))
 
     def _direct(self, source: Node) -> list[Route]:
@@ -150,8 +154,8 @@ class Reach:
             if not told.isdisjoint(story := _story(nodes, [kind for kind, _ in moves])):
                 continue
             edges = [self._edge(*pair, move) for pair, move in zip(pairwise(nodes), moves, strict=True)]
-            if all(edges):
-                routes.append(Route(path=GraphPath(nodes=nodes, edges=edges), score=round(score, 3)))
+            if all(edges) and (trusted := score * math.prod(map(trust, filter(None, edges)))) >= WEAK:
+                routes.append(Route(path=GraphPath(nodes=nodes, edges=edges), score=round(trusted, 3)))
                 told |= story
         return self._directs.setdefault(source.id, routes)
 
@@ -167,7 +171,7 @@ class Reach:
                     routes += [
                         Route(
                             path=GraphPath(nodes=(source, *onward.path.nodes), edges=(edge, *onward.path.edges)),
-                            score=round(strength(onward) * _GENERALISING, 3),
+                            score=round(strength(onward) * _GENERALISING * trust(edge), 3),
                         )
                         for onward in self._direct(broader)
                         if source not in onward.path.nodes and (named or _passes_down(onward.path.edges[0]))
@@ -180,11 +184,12 @@ class Reach:
         An ontology that says which is the parent takes the place of PrimeKG's edge, which does not.
         """
         edges = self._graph.edges_between(start, end)
-        kinds = {kind_of(edge.relation) for edge in edges}
-        if kinds & {"negative", "inheritance"} or (move == _KIN and "subtype" in kinds):
+        kinds = {kind_of(edge.relation) for edge in edges if not is_reported(edge)}
+        if is_denied(edges) or "inheritance" in kinds or (move == _KIN and "subtype" in kinds):
             return None
         kind, sense = move
-        return next(e for e in edges if kind_of(e.relation) == kind and (sense is None or sense_of(e) != (not sense)))
+        alike = (e for e in edges if kind_of(e.relation) == kind and (sense is None or sense_of(e) != (not sense)))
+        return next(filter(fits, best_first(alike)), None)
 
     @cached_property
     def _by_source(self) -> dict[int, list[tuple[float, tuple[Move, ...], list[int]]]]:
@@ -196,9 +201,9 @@ class Reach:
         for walks in (*shapes, *(self._shared(kind, weight) for kind, weight in _SHARED.items())):
             good = walks.scores >= WEAK
             for score, numbers in zip(walks.scores[good].tolist(), walks.nodes[good].tolist(), strict=True):
-                trust = self._trust(numbers, walks.moves)
-                if score * trust >= WEAK and len(set(numbers)) == len(numbers):
-                    found.setdefault(numbers[0], []).append((score * trust, walks.moves, numbers))
+                trusted = score * self._trust(numbers, walks.moves)
+                if trusted >= WEAK and len(set(numbers)) == len(numbers):
+                    found.setdefault(numbers[0], []).append((trusted, walks.moves, numbers))
         for kept in found.values():
             kept.sort(key=lambda entry: -entry[0])
         return found

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from kgtrace.cohort.codes import dotted
+from kgtrace.evidence.studies import is_reported, say_study
 from kgtrace.evidence.words import in_sentence, plain_name
 from kgtrace.graph.relations import NEGATED, is_directed, reading_of, sense_of
 from kgtrace.schema import Diagnosis, Edge, GraphPath, Node
@@ -27,8 +28,8 @@ _VERBS: dict[str, tuple[str | None, str]] = {
         ("anatomy_protein_present expressed_in", "gene/protein", "is expressed in"),
         ("anatomy_protein_absent", "gene/protein", "is listed as not expressed in"),
         ("bioprocess_protein molfunc_protein cellcomp_protein pathway_protein", "gene/protein", "is annotated with"),
-        ("subtype_of subclass_of is_a", None, "is a kind of"),
-        ("risk_factor_for", None, "is a risk factor for"),
+        ("subtype_of subclass_of is_a hyponym_of", None, "is a kind of"),
+        ("risk_factor_for risk_factor_of", None, "is a risk factor for"),
         ("can_cause causes", None, "can cause"),
         ("contributes_to", None, "can contribute to"),
         ("predisposes predisposes_to_condition", None, "predisposes to"),
@@ -49,6 +50,11 @@ _VERBS: dict[str, tuple[str | None, str]] = {
         ("negatively_correlated_with", None, "is negatively correlated with"),
         ("coexists_with", None, "occurs with"),
         ("treats", None, "treats"),
+        ("treatment_for", None, "is a treatment for"),
+        ("studied_to_treat", None, "has been studied for"),
+        ("help_diagnose", None, "helps to assess"),
+        ("located_in", None, "is found in"),
+        ("occurs_in", None, "occurs in"),
         ("applied_to_treat", None, "has been used to treat"),
         ("treats_or_applied_or_studied_to_treat", None, "has been used or studied for"),
         ("related_to related_condition", None, "is related to"),
@@ -71,19 +77,21 @@ def name_of(node: Node) -> str:
 
 def say_path(path: GraphPath) -> str:
     """Such as "lisinopril is indicated for both hypertension and heart failure"."""
-    claims: list[tuple[str, Node, str, list[Node]]] = []
+    claims: list[tuple[str, Node, str, list[Node], str]] = []
     middles = path.nodes[1:-1]
     for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
         subject, verb, other = _claim(start, edge, end, prefer_end=len(middles) == 1 and end in middles)
-        denial = "the graph denies that " * edge.relation.startswith(NEGATED)
+        denial = "a study did not find that " if is_reported(edge) else "the graph denies that "
+        denial, study = denial * edge.relation.startswith(NEGATED), say_study(edge)
         # To deny "both" would deny less than the graph does.
-        if claims and claims[-1][:3] == ("", subject, verb) and len(claims[-1][3]) == 1 and not denial:
+        is_plain = claims and not (denial or study or claims[-1][4])
+        if is_plain and claims[-1][:3] == ("", subject, verb) and len(claims[-1][3]) == 1:
             claims[-1][3].append(other)
         else:
-            claims.append((denial, subject, verb, [other]))
+            claims.append((denial, subject, verb, [other], study))
     return "; ".join(
-        f"{denial}{name_of(subject)} {verb} {'both ' * (len(others) > 1)}{' and '.join(map(name_of, others))}"
-        for denial, subject, verb, others in claims
+        f"{denial}{name_of(subject)} {verb} {'both ' * (len(others) > 1)}{' and '.join(map(name_of, others))}{study}"
+        for denial, subject, verb, others, study in claims
     )
 
 

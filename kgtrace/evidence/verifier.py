@@ -10,6 +10,7 @@ from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.mentions import Mention, find_mentions
+from kgtrace.evidence.studies import say_source, say_study
 from kgtrace.evidence.words import Stems, stems
 from kgtrace.schema import Edge, Evidence, Node, Problem, Step
 
@@ -57,7 +58,7 @@ class Verifier:
             *_codes(chart, target, evidence),
             *self._conditions(chart, target, evidence, steps),
             *self._support(target, evidence, steps),
-            *(() if verdict == by_risk else _verdict(steps, verdict)),
+            *(() if verdict == by_risk else contradictions(steps, verdict)),
             *(_leaks(steps) if hinted else ()),
         )
         return tuple(dict.fromkeys(problems))
@@ -68,14 +69,16 @@ class Verifier:
                 yield Problem(kind="path-not-in-graph", detail=f"{path.id} does not join its nodes with edges")
                 continue
             for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
-                if not self._joins(start, end, edge.relation, edge.forward, edge.source):
+                if not self._joins(start, end, edge.relation, edge.forward, edge.source, say_source(edge)):
                     detail = f"{path.id}: the graph has no edge {edge.relation} from {start.name} to {end.name}"
                     yield Problem(kind="path-not-in-graph", detail=detail)
 
-    def _has_edge(self, start: Node, end: Node, relation: str, forward: bool | None, source: str) -> bool:
+    def _has_edge(self, start: Node, end: Node, relation: str, forward: bool | None, source: str, study: str) -> bool:
         named = all(node.id in self._graph and self._graph.node(node.id) == node for node in (start, end))
         edges: list[Edge] = self._graph.edges_between(start, end) if named else []
-        return any((edge.relation, edge.forward, edge.source) == (relation, forward, source) for edge in edges)
+        return any(
+            (e.relation, e.forward, e.source, say_source(e)) == (relation, forward, source, study) for e in edges
+        )
 
     def _find_mentions(self, text: str) -> list[Mention]:
         return list(find_mentions(text, self._lexicon))
@@ -126,6 +129,9 @@ def _without_titles(text: str, evidence: Evidence) -> str:
     for code in evidence.codes:
         if code.title:
             text = text.replace(f'"{code.title}"', "It")
+    # Whom a study was of says nothing of this patient.
+    for study in filter(None, (say_study(edge) for path in evidence.paths for edge in path.edges)):
+        text = text.replace(study, "")
     return text
 
 
@@ -169,7 +175,7 @@ def _codes(chart: Chart, target: Target, evidence: Evidence) -> Iterator[Problem
             yield Problem(kind="coded-after-all", detail=f"{item.id} calls {item.node.name} not coded, but it is")
 
 
-def _verdict(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
+def contradictions(steps: Sequence[Step], verdict: bool) -> Iterator[Problem]:
     directions = {step.direction for step in steps}
     if verdict and "raises" not in directions:
         yield Problem(kind="verdict-contradicted", detail="the verdict is Yes, but no step raises the risk")

@@ -23,8 +23,11 @@ class File:
 
 @dataclass(frozen=True)
 class Download:
+    """A `record` of Zenodo lists its own files, with their checksums."""
+
     files: tuple[File, ...]
     notice: str
+    record: str | None = None
 
 
 def _mondo_mapping(name: str, commit: str) -> File:
@@ -56,6 +59,11 @@ DOWNLOADS = {
         ),
         "The Mondo Disease Ontology and its mappings, under CC BY 4.0. Give the folder to --xrefs and --synonyms.",
     ),
+    "mdiec": Download(
+        (),
+        "The labelled corpus of Gao et al., Nature Communications 16:7526 (2025). See its record for its terms.",
+        "https://zenodo.org/api/records/10960357",
+    ),
 }
 
 
@@ -72,15 +80,17 @@ def fetch(name: str, folder: Path | None, url: str | None, check: Callable[[Path
 
     `check` raises InputError for an unsound file, and serves those without a checksum. A failure replaces nothing.
     """
-    files = find_download(name).files
+    files, record = find_download(name).files, find_download(name).record
     if url and not url.startswith(("http://", "https://")):
         raise InputError(f"{url!r} is no web address. Give one that starts with https://.")
+    if record:
+        files, url = _listed(url or record), None
     folder = (folder or cache_folder("downloads") / name.lower()).expanduser().absolute()
     folder.mkdir(parents=True, exist_ok=True)
     for file in files:
         address = file.url if not url else url if len(files) == 1 else f"{url.rstrip('/')}/{file.name}"
         if file.checksum:
-            _retrieve(address, file, folder)
+            _retrieve(address, file, folder, unpack=bool(record))
         elif (folder / file.name).exists():
             check(folder / file.name)
         else:
@@ -93,15 +103,31 @@ def fetch(name: str, folder: Path | None, url: str | None, check: Callable[[Path
                         f"What {address} sent is not {file.name}, so it was discarded. Try again."
                     ) from error
                 Path(drafts, file.name).replace(folder / file.name)
-    return folder / files[0].name if len(files) == 1 else folder
+    return folder / files[0].name if len(files) == 1 and not record else folder
 
 
-def _retrieve(url: str, file: File, folder: Path) -> None:
+def _listed(record: str) -> tuple[File, ...]:
+    import httpx2
+
+    try:
+        listed = httpx2.get(record, timeout=60, follow_redirects=True).raise_for_status().json()["files"]
+        files = tuple(File(f["links"]["self"], Path(f["key"]).name, f["checksum"], f.get("size")) for f in listed)
+    except (httpx2.HTTPError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{record} did not list its files ({error!r}). Check the connection, or name a mirror with --url."
+        ) from error
+    if not files:
+        raise InputError(f"{record} offers no file. Open its page to ask for access.")
+    return files
+
+
+def _retrieve(url: str, file: File, folder: Path, *, unpack: bool = False) -> None:
     pooch.get_logger().setLevel("WARNING")
     with progress_bar(in_bytes=True) as progress:
         try:
             downloader = pooch.HTTPDownloader(progressbar=_Bar(progress, file), chunk_size=1 << 20, timeout=60)
-            pooch.retrieve(url, known_hash=file.checksum, fname=file.name, path=folder, downloader=downloader)
+            opener = pooch.Unzip(extract_dir=Path(file.name).stem) if unpack and file.name.endswith(".zip") else None
+            pooch.retrieve(url, file.checksum, file.name, folder, processor=opener, downloader=downloader)
         except ValueError as error:
             raise InputError(
                 f"What {url} sent does not have the checksum {file.checksum}, so it was discarded. "

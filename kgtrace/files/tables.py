@@ -63,19 +63,36 @@ def read_table(
     open with any number of lines that start with `comment`. `others` keeps the remaining columns too.
     `plain_tabs` is for formats in which tabs alone part the cells, and a quotation mark may be text.
     """
+    [table] = read_batches(path, required, optional, comment, others=others, plain_tabs=plain_tabs)
+    return table
+
+
+def read_batches(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    comment: str = "",
+    *,
+    others: bool = False,
+    plain_tabs: bool = False,
+    size: int | None = None,
+) -> Iterator[pl.DataFrame]:
+    """As `read_table`, about `size` rows at a time."""
     with reading(path):
         header, first_row, rows = _open(path, [required], comment, plain_tabs)
         named = set(map(column_key, ["", ROW, *required, *optional]))
         rest = [cell.strip() for cell in header if others and column_key(cell) not in named]
         places = positions(path, header, [*required, *optional, *rest])
-        table = rows.select(pl.nth(list(places.values()))).collect()
-        cells = {name: _as_text(column) for name, column in zip(places, table, strict=True)}
-    is_header = pl.all_horizontal(
-        pl.col(name).eq_missing(header[position].strip())
-        for name, position in positions(path, header, required).items()
-    )
-    is_empty = pl.all_horizontal(pl.col(list(cells)).is_null())
-    return pl.DataFrame(cells).with_row_index(ROW, offset=first_row).filter(~is_empty & ~is_header)
+        is_header = pl.all_horizontal(
+            pl.col(name).eq_missing(header[position].strip())
+            for name, position in positions(path, header, required).items()
+        )
+        is_empty = pl.all_horizontal(pl.col(list(places)).is_null())
+        chosen = rows.select(pl.nth(list(places.values())))
+        for table in chosen.collect_batches(chunk_size=size) if size else [chosen.collect()]:
+            cells = {name: _as_text(column) for name, column in zip(places, table, strict=True)}
+            yield pl.DataFrame(cells).with_row_index(ROW, offset=first_row).filter(~is_empty & ~is_header)
+            first_row += len(table)
 
 
 def refuse_rows(path: Path, faulty: pl.DataFrame, column: str, fault: str) -> None:

@@ -1,5 +1,6 @@
 """A built graph: compressed sparse rows in a folder, memory-mapped. Every edge is stored from both ends."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -102,8 +103,7 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
             "both. Unless you chose its rows, the file is cut short: `kgtrace fetch primekg` downloads it whole."
         )
     if digest is None:
-        text = contents.nodes.write_ndjson() + claims.write_ndjson()
-        digest = xxhash.xxh3_128_hexdigest(text.encode() + b"".join(array.tobytes() for array in arrays.values()))
+        digest = _digest((contents.nodes, claims), arrays.values())
     description = Description(
         digest=digest,
         nodes=size,
@@ -116,6 +116,15 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
     claims.write_parquet(folder / "claims.parquet")
     (folder / DESCRIPTION).write_text(description.model_dump_json(indent=1), "utf-8")
     seal(folder)
+
+
+def _digest(tables: Iterable[pl.DataFrame], arrays: Iterable[NDArray[np.integer]]) -> str:
+    digest = xxhash.xxh3_128()
+    for part in (part for table in tables for part in table.iter_slices(100_000)):
+        digest.update(part.write_ndjson().encode())
+    for array in arrays:
+        digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def _tidied(contents: Contents) -> tuple[Numbers, Numbers, Numbers, pl.DataFrame]:

@@ -48,6 +48,11 @@ _PREDICATES: dict[str, tuple[str, str | None]] = {
     "subtype_of": ("subclass_of", None),
     "risk_factor_for": ("predisposes_to_condition", None),
     "can_cause": ("causes", None),
+    "risk_factor_of": ("predisposes_to_condition", None),
+    "treatment_for": ("treats", None),
+    "studied_to_treat": ("studied_to_treat", None),
+    "hyponym_of": ("subclass_of", None),
+    "help_diagnose": ("diagnoses", None),
 }
 
 

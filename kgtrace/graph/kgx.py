@@ -16,7 +16,7 @@ EDGE_COLUMNS = ("subject", "predicate", "object")
 _SOURCE = "primary_knowledge_source"
 # What Biolink cannot say. They are read only while the standard columns beside them still agree.
 _TYPE, _RELATION, _DIRECTED = "kgtrace_type", "kgtrace_relation", "kgtrace_directed"
-_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
+TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
 # Older files deny by a qualifier, and HPO's annotations by the frequency "Excluded".
 _DENYING = {"qualifier": "not", "qualifiers": "not", "frequency_qualifier": "hp:0040285"}
 
@@ -50,7 +50,7 @@ def read_edges(path: Path) -> pl.DataFrame:
     for column in EDGE_COLUMNS:
         refuse_rows(path, table.filter(pl.col(column).is_null()), column, "Every edge needs it.")
     for column in ("negated", _DIRECTED):
-        unclear = ~pl.col(column).str.to_lowercase().is_in(list(_TRUTH))
+        unclear = ~pl.col(column).str.to_lowercase().is_in(list(TRUTH))
         refuse_rows(path, table.filter(unclear), column, "Write true or false, or leave it empty.")
     columns = [column for column in table.columns if column not in (ROW, "subject", "object")]
     said = table.select(columns).unique(maintain_order=True)
@@ -77,11 +77,11 @@ def _claim(row: dict[str, str | None], used: list[str], file: str) -> tuple[str,
     cells = {name: cell for name, cell in row.items() if cell is not None}
     plain = {name.lower().replace(" ", "_"): cell for name, cell in cells.items()}
     denied = any(word in plain.get(column, "").lower().split("|") for column, word in _DENYING.items())
-    denied |= _TRUTH[cells.get("negated", "false").lower()]
+    denied |= TRUTH[cells.get("negated", "false").lower()]
     relation = NEGATED * denied + cells["predicate"]
     directed = is_directed(relation, if_unknown=True)
     if _RELATION in cells and _DIRECTED in cells and predicate_of(cells[_RELATION])[0] == relation:
-        relation, directed = cells[_RELATION], _TRUTH[cells[_DIRECTED].lower()]
+        relation, directed = cells[_RELATION], TRUTH[cells[_DIRECTED].lower()]
     source = cells.get(_SOURCE) or plain.get("knowledge_source") or plain.get("provided_by") or file
     return relation, source, directed, json.dumps({n: c for n, c in cells.items() if n not in used}, sort_keys=True)
 

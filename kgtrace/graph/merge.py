@@ -47,7 +47,10 @@ class MergeSummary(Frozen):
 def merge_graphs(places: Sequence[str], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:
     """Write a built graph into the new folder `out`. `xrefs` are SSSOM files, whose exact matches count."""
     refuse_existing(out)
-    sources = list(read_sources(places))
+    return merge_sources(list(read_sources(places)), out, xrefs)
+
+
+def merge_sources(sources: Sequence[Source], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:
     keys = [[curie(node_id) for node_id in source.contents.nodes["id"]] for source in sources]
     entries = _entries(sources, keys)
     for mapping in (mapping for file in xrefs for mapping in read_sssom(file) if mapping.match == "exact"):

@@ -27,23 +27,25 @@ _UNDIRECTED: dict[Kind, str] = {
     "genetically_interacts_with coexpressed_with occurs_together_in_literature_with",
 }
 _DIRECTED: dict[Kind, str] = {
-    "subtype": "subtype_of subclass_of is_a",
+    "subtype": "subtype_of subclass_of is_a hyponym_of",
     "feature": "has_phenotype has_manifestation has_symptom",
     "gene": "gene_associated_with_condition",
-    "treatment": "treats",
-    "risk": "risk_factor_for can_cause causes contributes_to predisposes predisposes_to_condition promotes_condition "
-    "exacerbates_condition associated_with_increased_likelihood_of",
+    "treatment": "treats treatment_for",
+    "risk": "risk_factor_for risk_factor_of can_cause causes contributes_to predisposes predisposes_to_condition "
+    "promotes_condition exacerbates_condition associated_with_increased_likelihood_of",
     "association": "precedes affects_likelihood_of affects_risk_for",
     "inheritance": "has_mode_of_inheritance",
     "negative": "contraindicated_in contraindicated_for prevents preventative_for_condition "
     "associated_with_decreased_likelihood_of",
-    "other": "has_side_effect has_adverse_event applied_to_treat treats_or_applied_or_studied_to_treat expressed_in",
+    "other": "has_side_effect has_adverse_event applied_to_treat treats_or_applied_or_studied_to_treat expressed_in "
+    "studied_to_treat help_diagnose located_in occurs_in abbreviation_for",
 }
 _INVERSES = {
     "superclass_of": "subclass_of",
     "phenotype_of": "has_phenotype",
     "manifestation_of": "has_manifestation",
     "symptom_of": "has_symptom",
+    "characteristic_of": "has_phenotype",
     "condition_associated_with_gene": "gene_associated_with_condition",
     "treated_by": "treats",
     "has_risk_factor": "risk_factor_for",

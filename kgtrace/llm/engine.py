@@ -24,11 +24,15 @@ _WORTH_WAITING_FOR = 24
 
 @dataclass(eq=False)
 class Request:
-    """With no `grammar`, the result is the next token's log-probabilities; else the tokens written."""
+    """The result is the tokens written, under a `grammar` or up to one of `stops`.
+
+    With neither, it is the next token's log-probabilities.
+    """
 
     prompt: list[int]
     grammar: LLMatcher | None = None
     max_tokens: int = 0
+    stops: frozenset[int] = frozenset()
     result: Future[Any] = field(default_factory=Future)
     memory: Memory = field(default_factory=Memory)
     unread: list[int] = field(default_factory=list)
@@ -125,18 +129,22 @@ class Engine:
 
     def _advance(self, request: Request, logits: Tensor) -> None:
         grammar = request.grammar
-        if grammar is None:
+        if grammar is None and not request.stops:
             request.result.set_result(logits.log_softmax(-1))
             return
-        if not grammar.is_stopped():
+        token = int(logits.argmax())
+        if grammar is None and token not in request.stops:
+            request.written.append(token)
+            request.unread = [token]
+        elif grammar and not grammar.is_stopped():
             allowed = np.frombuffer(grammar.compute_logit_bias(), np.uint8)[: len(logits)]
             token = int(np.where(allowed, logits.numpy()[: len(allowed)], -np.inf).argmax())
             grammar.consume_token(token)
             request.written.append(token)
             request.unread = [token, *self._forced(request)]
-        if grammar.is_error():
+        if grammar and grammar.is_error():
             request.result.set_exception(CallError(f"the grammar failed: {grammar.get_error()[:160]}"))
-        elif grammar.is_stopped():
+        elif grammar.is_stopped() if grammar else token in request.stops:
             request.result.set_result(request.written)
         elif len(request.written) >= request.max_tokens:
             request.result.set_exception(CallError(f"the model's reply was cut off at {request.max_tokens} tokens"))

@@ -1,6 +1,11 @@
 """Finds a Hugging Face model on disk, or downloads it after saying how large it is."""
 
+import importlib.util
+import json
+import logging
+import sys
 from pathlib import Path
+from typing import cast
 
 from kgtrace.errors import ModelError
 from kgtrace.files.progress import note
@@ -8,6 +13,12 @@ from kgtrace.files.progress import note
 # Weights as safetensors only: other formats can run code when they load.
 _FILES = ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"]
 _LEFT_OUT = ["onnx/*", "openvino/*", "original/*", "runs/*", "consolidated*"]
+
+
+def adapter_base(folder: Path) -> str | None:
+    """The model that a PEFT adapter belongs on. None for a folder of whole weights."""
+    file = folder / "adapter_config.json"
+    return str(json.loads(file.read_bytes())["base_model_name_or_path"]) if file.is_file() else None
 
 
 def model_folder(name: str) -> Path:
@@ -39,3 +50,17 @@ def model_folder(name: str) -> Path:
             f"({str(error).splitlines()[0][:120]}). Check its name and the connection; "
             "for a gated model, accept its terms and run `hf auth login`."
         ) from error
+
+
+def forbid_hub_kernels() -> None:
+    """Call it before PEFT is used. On some CPUs, importing bitsandbytes asks the hub for code to run."""
+    if "bitsandbytes" in sys.modules or not importlib.util.find_spec("bitsandbytes"):
+        return
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    modules = cast(dict[str, object], sys.modules)
+    earlier, modules["kernels"] = modules.get("kernels"), None
+    try:
+        importlib.import_module("bitsandbytes")
+    finally:
+        del modules["kernels"]
+        modules |= {"kernels": earlier} if earlier else {}

@@ -52,6 +52,11 @@ class Reply(Frozen):
     usage: Usage = Usage()
 
 
+class Said(Frozen):
+    text: str
+    usage: Usage = Usage()
+
+
 class Probability(Frozen):
     """`value` is None where the model put neither Yes nor No among its likely tokens."""
 
@@ -83,6 +88,9 @@ class Model(Protocol):
         *,
         max_tokens: int,
     ) -> Reply: ...
+
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        """A reply that no schema constrains."""
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         """The probability that the reply to a Yes or No question is Yes."""

@@ -6,10 +6,10 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from kgtrace.files.cache import text_digest
-from kgtrace.llm.interface import Abilities, JsonSchema, Message, Model, Probability, Reply, ToolSpec, compact
+from kgtrace.llm.interface import Abilities, JsonSchema, Message, Model, Probability, Reply, Said, ToolSpec, compact
 from kgtrace.runs import Journal
 
-R = TypeVar("R", Reply, Probability)
+R = TypeVar("R", Reply, Said, Probability)
 
 
 class JournaledModel:
@@ -34,6 +34,10 @@ class JournaledModel:
     ) -> Reply:
         asked = ["write", compact(schema), *(part.model_dump_json() for part in (*messages, *tools))]
         return await self._once(asked, Reply, lambda: self._model.write(messages, schema, tools, max_tokens=max_tokens))
+
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        asked = ["say", *(message.model_dump_json() for message in messages)]
+        return await self._once(asked, Said, lambda: self._model.say(messages, max_tokens=max_tokens))
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         asked = ["probability", *(message.model_dump_json() for message in messages)]

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import torch
 import transformers
 from llguidance import LLMatcher
@@ -14,8 +13,9 @@ from llguidance.hf import from_tokenizer
 
 from kgtrace.errors import CallError, ModelError
 from kgtrace.llm.attention import ATTENTION
+from kgtrace.llm.chat import encode_chat, end_of_turn
 from kgtrace.llm.engine import Engine, Request
-from kgtrace.llm.hub import model_folder
+from kgtrace.llm.hub import adapter_base, forbid_hub_kernels, model_folder
 from kgtrace.llm.int8 import quantize
 from kgtrace.llm.interface import (
     Abilities,
@@ -24,13 +24,14 @@ from kgtrace.llm.interface import (
     Precision,
     Probability,
     Reply,
+    Said,
     ToolSpec,
     Usage,
-    as_plain_chat,
     read_reply,
     with_tool_branches,
     yes_share,
 )
+from kgtrace.llm.precision import uses_bfloat16
 
 _SPELLINGS = [space + word for word in ("Yes", "No", "yes", "no", "YES", "NO") for space in ("", " ")]
 _ONE_LINE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
@@ -38,13 +39,9 @@ _SERVE_IT = "Serve it with vLLM, and pass --model vllm/<name>."
 
 
 def choose_precision(parameters: int) -> Precision:
-    """By the processor's instructions: without its own, bfloat16 is several times slower than float32."""
-    if torch.cuda.is_available():
-        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
-    if parameters >= 1e9 and _is_x86():
+    if parameters >= 1e9 and _is_x86() and not torch.cuda.is_available():
         return "int8"
-    able = torch.cpu.get_capabilities()
-    return "bfloat16" if any(able.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")) else "float32"
+    return "bfloat16" if uses_bfloat16() else "float32"
 
 
 def _is_x86() -> bool:
@@ -71,12 +68,17 @@ class LocalModel:
         self._vocabulary = from_tokenizer(self._tokenizer)
         spelled = {word: self._tokenizer.encode(word, add_special_tokens=False) for word in _SPELLINGS}
         self._answers = {word: tokens[0] for word, tokens in spelled.items() if len(tokens) == 1}
+        self._stops = frozenset({end_of_turn(self._tokenizer), self._tokenizer.eos_token_id})
         self.engine = Engine(model)
         return abilities
 
     def _load(self, folder: Path) -> tuple[Any, Abilities]:
-        config = transformers.AutoConfig.from_pretrained(folder)
-        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+        base = adapter_base(folder)
+        weights = model_folder(base) if base else folder
+        config = transformers.AutoConfig.from_pretrained(weights)
+        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
+            folder if (folder / "tokenizer_config.json").is_file() else weights
+        )
         if not self._tokenizer.chat_template:
             raise ValueError("it has no chat template")
         with torch.device("meta"):
@@ -91,8 +93,15 @@ class LocalModel:
         if precision == "int8" and not _is_x86():
             raise ModelError("--precision int8 needs an x86 CPU. Leave it at auto.")
         model: Any = transformers.AutoModelForCausalLM.from_pretrained(
-            folder, dtype="auto" if precision == "int8" else precision, attn_implementation=ATTENTION
+            weights, dtype="auto" if precision == "int8" else precision, attn_implementation=ATTENTION
         )
+        if base:
+            forbid_hub_kernels()
+            from peft import PeftModel
+
+            model = PeftModel.from_pretrained(model, folder)
+            # Added into sixteen-bit weights, much of an adapter would be rounded away.
+            model = model if precision == "bfloat16" else model.merge_and_unload()
         if precision == "int8":
             quantize(model)
         elif torch.cuda.is_available():
@@ -125,6 +134,12 @@ class LocalModel:
         usage = Usage(prompt_tokens=len(prompt), completion_tokens=len(written))
         return read_reply(self._vocabulary.decode_str(written), schema, tools, usage)
 
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        prompt = self._encode(messages, max_tokens)
+        written = await self._run(Request(prompt, max_tokens=max_tokens, stops=self._stops))
+        usage = Usage(prompt_tokens=len(prompt), completion_tokens=len(written) + 1)
+        return Said(text=self._tokenizer.decode(written), usage=usage)
+
     async def probability(self, messages: Sequence[Message]) -> Probability:
         prompt = self._encode(messages, 1)
         logprobs = await self._run(Request(prompt))
@@ -140,18 +155,7 @@ class LocalModel:
             raise ModelError(f"{self._name} ran out of memory. Lower --concurrency. Or: {_SERVE_IT}") from error
 
     def _encode(self, messages: Sequence[Message], max_tokens: int) -> list[int]:
-        chat = as_plain_chat(messages)
-        for special in self._tokenizer.get_added_vocab():
-            # A title that spells the end of a turn stays text.
-            for turn in chat if special.strip() and len(special) > 2 else ():
-                turn["content"] = turn["content"].replace(special, f"{special[0]} {special[1:]}")
-        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
-        try:
-            text = self._tokenizer.apply_chat_template(chat, **options)
-        except jinja2.TemplateError:  # Gemma's has no system turn.
-            first = {"role": "user", "content": f"{chat[0]['content']}\n\n{chat[1]['content']}"}
-            text = self._tokenizer.apply_chat_template([first, *chat[2:]], **options)
-        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        tokens = encode_chat(self._tokenizer, messages)
         if self._context and len(tokens) + max_tokens > self._context:
             raise CallError(f"the prompt has {len(tokens)} tokens, and the model's context holds {self._context}")
         return tokens

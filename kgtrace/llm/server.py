@@ -18,6 +18,7 @@ from kgtrace.llm.interface import (
     Message,
     Probability,
     Reply,
+    Said,
     ToolSpec,
     Usage,
     answer_tool,
@@ -94,6 +95,9 @@ class ServerModel:
             return read_reply(compact(call.arguments), schema, (), usage)
         return Reply(call=call, usage=usage)
 
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        return await self._text(as_plain_chat(messages), max_tokens)
+
     async def probability(self, messages: Sequence[Message]) -> Probability:
         if self._abilities.logprobs:
             tokens, usage = await self._top_tokens(messages)
@@ -150,13 +154,17 @@ class ServerModel:
             options["response_format"] = {"type": "json_schema", "json_schema": spec}
         else:
             chat[-1]["content"] += spelling_out(whole)
+        said = await self._text(chat, max_tokens, **options)
+        return read_reply(said.text, schema, tools, said.usage)
+
+    async def _text(self, chat: Any, max_tokens: int, **options: Any) -> Said:
         completion = await self._chat(chat, max_tokens, **options)
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             raise CallError(f"the model's reply was cut off at {max_tokens} tokens")
         if not choice.message.content:
             raise CallError(f"the model gave no reply: {choice.message.refusal or 'it was empty'}")
-        return read_reply(choice.message.content, schema, tools, _usage(completion))
+        return Said(text=choice.message.content, usage=_usage(completion))
 
     async def _call_tools(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], *, max_tokens: int

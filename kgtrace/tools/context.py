@@ -1,8 +1,9 @@
 """What the tools work on: a graph, its linker, and perhaps a model."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -41,6 +42,12 @@ class Context:
         self.linker = Linker(self.lexicon, self.vectors, protocol, self.knowledge)
         self.model: Model | None = None
         self._reaches: dict[tuple[Node, ...], Reach] = {}
+
+    def with_model(self, model: Model | None) -> Self:
+        """It shares this one's indexes."""
+        other = copy(self)
+        other.model = model
+        return other
 
     def reach(self, targets: Sequence[Node]) -> Reach:
         key = tuple(targets)

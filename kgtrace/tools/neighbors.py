@@ -8,6 +8,7 @@ from pydantic import Field
 from kgtrace.errors import InputError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.sentences import say_path
+from kgtrace.evidence.studies import best_first, is_reported
 from kgtrace.graph.store import Graph
 from kgtrace.schema import Edge, Frozen, GraphPath, Node
 from kgtrace.tools.context import Arguments, Context, Limit, Tool, Words
@@ -49,8 +50,7 @@ def neighborhood(graph: Graph, node: Node, relation: str | None, limit: int) -> 
         Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,))))
         for name, number in filter(None, chain.from_iterable(zip_longest(*queues)))
         for other in [graph.at(number)]
-        for edge in graph.edges_between(node, other)
-        if edge.relation == name
+        for edge in _one_a_source([edge for edge in graph.edges_between(node, other) if edge.relation == name])
     )
     return Neighborhood(
         node=node,
@@ -58,6 +58,12 @@ def neighborhood(graph: Graph, node: Node, relation: str | None, limit: int) -> 
         counts={name: len(ends) for name, ends in groups.items()},
         neighbors=list(islice(found, limit)),
     )
+
+
+def _one_a_source(edges: list[Edge]) -> list[Edge]:
+    """Many papers may report one tie. The best of them in each direction stands for the rest."""
+    reported = {edge.forward: edge for edge in reversed(best_first(filter(is_reported, edges)))}
+    return [*(edge for edge in edges if not is_reported(edge)), *reported.values()]
 
 
 async def neighbors(context: Context, chart: Chart | None, asked: NeighborsArguments) -> Neighborhood:

@@ -7,10 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from kgtrace.evidence.sentences import name_of, percent, say_code, say_when
+from kgtrace.evidence.studies import is_reported, say_source
 from kgtrace.files.progress import printable
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import compact
-from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, PathEvidence, Trace
+from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, Item, PathEvidence, Trace
 from kgtrace.tracing.estimate import Estimate
 from kgtrace.tracing.summary import RunSummary, why_not_kept
 
@@ -27,6 +28,8 @@ def authorship(trace: Trace) -> Text:
         words = "No language model was used. The steps are the risk model's largest contributions, which are no causes."
     elif trace.model == NO_MODEL:
         words = "No language model was used. kgtrace wrote the sentences, and a rule of thumb weighed and decided."
+    elif trace.score_only:
+        words = f"{trace.model} gave a probability and no reasoning. The verdict is whether it reaches a threshold."
     elif any(step.author == "model" for step in trace.steps):
         words = f"{trace.model} wrote the sentences after 'model:', and gave the weights and the verdict."
     else:
@@ -85,6 +88,7 @@ def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
     when = trace.horizon or "at the next visit"
     outcome = {True: f"Coded {when}.", False: f"Not coded {when}.", None: "Not known."}
     checked = "The trace has problems" if trace.problems else "The trace passed the verifier"
+    checked = "There are no steps to check" if trace.score_only else checked
     fate = "kept" if trace.kept else f"not kept ({why_not_kept(trace)})"
     yield _text("Outcome", "dim"), _text(f"{outcome[trace.label]} {checked}; {fate}.", "dim")
 
@@ -100,13 +104,16 @@ def reasoning_of(trace: Trace) -> str:
 
 def _verdict(trace: Trace) -> Text:
     words = _text(_VERDICTS[trace.verdict], "bold")
-    if trace.probability is not None:
+    if trace.calibrated_probability is not None:
+        base = "" if trace.base_rate is None else f"; the base rate is {percent(trace.base_rate)}"
+        words += Text(f"  (the student's calibrated risk is {percent(trace.calibrated_probability)}{base})", "not bold")
+    elif trace.probability is not None:
         kind = "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
         words += Text(f"  (probability of Yes {trace.probability:.2f}, {kind}, not calibrated)", "not bold")
     return words
 
 
-def spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> str:
+def spell(item: Item, trace: Trace) -> str:
     if isinstance(item, CodeEvidence):
         return f"{say_code(item)} {say_when(item, trace.visits or item.visits)}"
     if isinstance(item, AbsentEvidence):
@@ -114,7 +121,9 @@ def spell(item: CodeEvidence | AbsentEvidence | PathEvidence, trace: Trace) -> s
     arrows = {True: " -[{}]-> ", False: " <-[{}]- ", None: " -[{}]- "}
     hops = zip(item.edges, item.nodes[1:], strict=False)
     walk = "".join(arrows[edge.forward].format(edge.relation) + node.name for edge, node in hops)
-    return f"{item.nodes[0].name}{walk} (source: {', '.join(dict.fromkeys(edge.source for edge in item.edges))})"
+    sources = ", ".join(dict.fromkeys(edge.source for edge in item.edges))
+    studies = "".join(f" {say_source(edge)}." for edge in item.edges if is_reported(edge))
+    return f"{item.nodes[0].name}{walk} (source: {sources}){studies}"
 
 
 def render_summary(summary: RunSummary) -> RenderableType:

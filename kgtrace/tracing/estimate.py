@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgtrace.agents.chooser import node_questions
-from kgtrace.agents.writer import Writer
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
 from kgtrace.evidence.linking.review import link_question
 from kgtrace.evidence.placement import place
@@ -15,8 +14,8 @@ from kgtrace.llm.interface import CHARACTERS_PER_TOKEN, Message, as_plain_chat
 from kgtrace.runs import TraceFile, check_resumable
 from kgtrace.schema import Frozen, Style
 from kgtrace.tracing.job import Job
-from kgtrace.tracing.runner import charted
-from kgtrace.tracing.shared import blank_choices, complete_choices, missing_links, read_choices, subjects_of
+from kgtrace.tracing.runner import charted, subjects_for
+from kgtrace.tracing.shared import blank_choices, complete_choices, missing_links, read_choices
 
 _SAMPLED_VISITS = 30
 _TOKENS_A_TURN = 5
@@ -48,7 +47,7 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     left = sum(key not in done for key in job.cases.keys_in_order())
     if not (left and job.address):
         return Estimate(cases=len(job.cases), cases_left=left)
-    style = settings.style_of(size_in_name(job.address.name))
+    style = job.style(size_in_name(job.address.name))
     known = (read_choices(out) if out else None) or job.borrowed or blank_choices(context)
 
     shared = []
@@ -64,18 +63,20 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     visits = job.cases.visits_used
     sample = replace(job.cases, visits=visits[:: math.ceil(len(visits) / _SAMPLED_VISITS)])
     choices = await complete_choices(known, context, sample, style, ask_model=False)
-    subjects = subjects_of(choices, context, sample)
-    writer = Writer(context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
+    subjects = subjects_for(job, choices, sample)
+    writer = job.writer(style)
     charts = charted(job, choices, iter(sample))
     starts = [writer.begin(chart, subjects[case.target], job.account(case)) for case, chart in charts]
-    read = sum(_tokens([*s.sheet.question(), *s.sheet.request(None, s.calls_left)]) for s in starts) / len(starts)
-    retries = settings.gives_hints(style) and settings.protocol == "patient"
-    calls = len(shared) + 2 * left
+    writes = not settings.score_only
+    asked = ([*s.sheet.question(), *s.sheet.request(None, s.calls_left) * writes] for s in starts)
+    read = sum(map(_tokens, asked)) / len(starts)
+    retries = settings.gives_hints(style) and settings.protocol == "patient" and not job.student
+    calls = len(shared) + (1 + writes) * left
     return Estimate(
         cases=len(job.cases),
         cases_left=left,
         calls=calls,
-        most_calls=calls + left * (starts[0].calls_left + starts[0].repairs_left + retries),
+        most_calls=calls + left * writes * (starts[0].calls_left + starts[0].repairs_left + retries),
         prompt_tokens=round(sum(shared) + read * left),
-        completion_tokens=_SHORT_REPLY[style] * len(shared) + (_REPLY[style] + 1) * left,
+        completion_tokens=_SHORT_REPLY[style] * len(shared) + (_REPLY[style] * writes + 1) * left,
     )

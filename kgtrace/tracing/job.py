@@ -1,6 +1,6 @@
 """A job: settings checked and inputs read, with nothing yet written or asked of a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, PositiveInt
 
 from kgtrace.agents import PROMPT_VERSION
 from kgtrace.agents.styles import style_for
+from kgtrace.agents.writer import Writer
 from kgtrace.cohort.cases import Cases, Sampling, make_cases
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
@@ -25,12 +26,27 @@ from kgtrace.llm.interface import Precision
 from kgtrace.risk.store import load_model, model_digest
 from kgtrace.runs import RunInfo
 from kgtrace.schema import Case, Style
+from kgtrace.student.folder import Student, find_student
 from kgtrace.tools.context import Context
+from kgtrace.tracing.ablations import for_risk_model
 from kgtrace.tracing.risks import Risks, check_fits_run, predictor_for
 from kgtrace.tracing.shared import borrow_choices
+from kgtrace.tracing.students import check_student_fits, lender_for
 
 # These may differ when a run is resumed. Those that name files are compared by content, among the inputs.
-_FREE = {"limit", "base_url", "allow_remote", "concurrency", "evidence", "risk", "xrefs", "synonyms", "links"}
+_FREE = {
+    "student",
+    "limit",
+    "base_url",
+    "allow_remote",
+    "concurrency",
+    "evidence",
+    "risk",
+    "xrefs",
+    "synonyms",
+    "links",
+}
+_OF_RISK_MODEL = {"settings", "training_pairs", "validation_pairs"}
 _LIBRARIES = ("kgtrace", "langgraph", "openai", "sentence-transformers", "torch", "transformers")
 
 
@@ -41,6 +57,9 @@ class Settings(Sampling):
     limit: PositiveInt | None = None
     evidence: Path | None = None
     risk: Path | None = None
+    student: Path | None = None
+    score_only: bool = False
+    without_graph: bool = False
     xrefs: tuple[Path, ...] = ()
     synonyms: tuple[Path, ...] = ()
     links: Path | None = None
@@ -70,6 +89,19 @@ class Job:
     borrowed: Choices | None
     info: RunInfo
     risks: Risks | None
+    student: Student | None = None
+
+    @property
+    def without_graph(self) -> bool:
+        return self.settings.without_graph or bool(self.student and self.student.card.without_graph)
+
+    def style(self, parameters: int | None) -> Style:
+        return self.student.card.style if self.student else self.settings.style_of(parameters)
+
+    def writer(self, style: Style) -> Writer:
+        settings = self.settings
+        options = (settings.model, style, settings.gives_hints(style), settings.tool_calls)
+        return Writer(self.context, *options, student=self.student, score_only=settings.score_only)
 
     def account(self, case: Case) -> Account | None:
         return self.risks.account(case) if self.risks else None
@@ -90,6 +122,9 @@ def make_job(
 ) -> Job:
     """`cases` take the place of those that the settings would draw."""
     address = locate(settings.model, settings.base_url, settings.allow_remote)
+    student = find_student(address, settings.student)
+    if settings.score_only and address is None:
+        raise InputError("--score-only asks a language model. For a risk model's scores alone, use `kgtrace predict`.")
     fitted = load_model(settings.risk) if settings.risk else None
     if fitted:
         check_fits_run(fitted.card, targets, settings.protocol)
@@ -112,15 +147,30 @@ def make_job(
         "risk model": model_digest(settings.risk) if settings.risk else "",
         "links": knowledge.corrections_digest,
         "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
+        "student": "",
     }
     info = RunInfo(
         settings=settings.model_dump(mode="json", exclude=_FREE) | {"targets": [target.key for target in targets]},
         inputs=inputs,
         sources=sources,
         versions={name: version(name) for name in _LIBRARIES},
+        definitions=[target.model_dump(mode="json") for target in targets],
+        risk_model=fitted.card.model_dump(mode="json", include=_OF_RISK_MODEL) if fitted else {},
     )
     risks = Risks(predictor_for(fitted, context)) if fitted else None
-    return Job(settings, address, context, cases, borrowed, info, risks)
+    if risks and settings.without_graph:
+        risks.predictor.alter = for_risk_model("no-graph")
+    job = Job(settings, address, context, cases, borrowed, info, risks)
+    return with_student(job, student) if student else job
+
+
+def with_student(job: Job, student: Student) -> Job:
+    settings, targets, borrowed = job.settings, job.cases.targets, job.borrowed
+    check_student_fits(student, targets, settings.protocol, explain=not settings.score_only)
+    if borrowed is None and (lender := lender_for(student, job.context, targets)):
+        borrowed = borrow_choices(lender, job.context, targets)
+    info = job.info.model_copy(update={"inputs": job.info.inputs | {"student": student.digest}})
+    return replace(job, student=student, borrowed=borrowed, info=info)
 
 
 def _why_empty(cohort: Cohort, settings: Settings) -> str:

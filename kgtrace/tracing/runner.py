@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, closing
 from pathlib import Path
 from typing import cast
 
-from kgtrace.agents.writer import Writer
-from kgtrace.cohort.cases import PAPER_SPLIT_WARNING
+from kgtrace.cohort.cases import PAPER_SPLIT_WARNING, Cases
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choices
+from kgtrace.evidence.gather import Subject
 from kgtrace.files.progress import note, progress_bar, warn
 from kgtrace.llm.backends import make_model
 from kgtrace.llm.interface import Abilities
@@ -25,6 +25,7 @@ from kgtrace.runs import (
     write_document,
 )
 from kgtrace.schema import Case, Style, Trace
+from kgtrace.tracing import ablations
 from kgtrace.tracing.job import Job
 from kgtrace.tracing.shared import CHOICES_FILE, blank_choices, complete_choices, read_choices, subjects_of
 from kgtrace.tracing.summary import RunSummary, summarise
@@ -49,6 +50,8 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
             stack.push_async_callback(model.close)
             note(f"Starting {job.settings.model}.")
             info = _with_abilities(info, job, await model.start())
+            if job.student:
+                await job.student.check_in_effect(model)
             journal = stack.enter_context(closing(Journal(out)))
             job.context.model = JournaledModel(model, journal, job.settings.concurrency)
         write_document(out / RUN_FILE, info)
@@ -69,10 +72,10 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
 
 def _with_abilities(info: RunInfo, job: Job, abilities: Abilities) -> RunInfo:
     """A resumed run keeps its style, even if a new server tells the model's size where the old did not."""
-    style = job.settings.style_of(abilities.parameters)
+    style = job.style(abilities.parameters)
     if not abilities.logprobs:
         warn("The server gives no logprobs. The model will state its probabilities, and traces say so.")
-    if not abilities.schemas:
+    if not (abilities.schemas or job.student):
         warn("The server does not enforce JSON schemas. A case whose reply is malformed will fail.")
     return info.model_copy(update={"model": abilities.model_dump() | {"style": info.model.get("style", style)}})
 
@@ -84,9 +87,18 @@ async def _choices(job: Job, out: Path, style: Style) -> Choices:
     return choices
 
 
+def subjects_for(job: Job, choices: Choices, cases: Cases) -> dict[str, Subject]:
+    subjects = subjects_of(choices, job.context, cases)
+    return (
+        {key: ablations.without_graph(subject) for key, subject in subjects.items()} if job.without_graph else subjects
+    )
+
+
 def charted(job: Job, choices: Choices, cases: Iterator[Case]) -> Iterator[tuple[Case, Chart]]:
     """The targets of one visit share its chart."""
     links = {(link.system, link.code): link for link in choices.links if link.system and link.code}
+    if job.without_graph:
+        links = {code: ablations.without_nodes(link) for code, link in links.items()}
     chart = None
     for case in cases:
         if chart is None or chart.record is not case.record:
@@ -97,8 +109,8 @@ def charted(job: Job, choices: Choices, cases: Iterator[Case]) -> Iterator[tuple
 async def _write_all(
     job: Job, choices: Choices, style: Style, file: TraceFile, left: int, on_trace: OnTrace | None
 ) -> None:
-    settings, subjects = job.settings, subjects_of(choices, job.context, job.cases)
-    writer = Writer(job.context, settings.model, style, settings.gives_hints(style), settings.tool_calls)
+    settings, subjects = job.settings, subjects_for(job, choices, job.cases)
+    writer = job.writer(style)
     job.meet_codes()
     waiting = charted(job, choices, (case for case in job.cases if case.key not in file.done))
 

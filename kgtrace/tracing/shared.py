@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from copy import copy
 from pathlib import Path
 
 from kgtrace.agents.chooser import Chooser
@@ -97,13 +96,7 @@ async def _choose(target: Target, context: Context, style: Style) -> Choice:
         return await Chooser(context, style).choose(target)
     except CallError as error:
         warn(f"The model could not choose for {target.key} ({error}). Rank chooses instead.")
-        return await Chooser(_without_model(context), style).choose(target)
-
-
-def _without_model(context: Context) -> Context:
-    plain = copy(context)
-    plain.model = None
-    return plain
+        return await Chooser(context.with_model(None), style).choose(target)
 
 
 def subjects_of(choices: Choices, context: Context, cases: Cases) -> dict[str, Subject]:

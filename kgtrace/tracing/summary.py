@@ -35,6 +35,8 @@ def why_not_kept(trace: Trace) -> str | None:
         return None
     if trace.problems and (trace.verdict is None or trace.protocol != "paper"):
         return trace.problems[0].kind
+    if trace.score_only:
+        return "score-only"
     return "no-label" if trace.label is None else "wrong-verdict"
 
 
@@ -50,7 +52,7 @@ def summarise(traces: Iterable[Trace], tokens: dict[str, int]) -> RunSummary:
     for trace in traces:
         groups[trace.target][_LABELS[trace.label]][why_not_kept(trace)] += 1
         overall[why_not_kept(trace)] += 1
-        counts["verified"] += not trace.problems
+        counts["verified"] += not (trace.problems or trace.score_only)
         counts["failed"] += trace.verdict is None
         counts["no_risk"] += trace.risk is None
         counts["hinted"] += trace.hinted

@@ -14,10 +14,10 @@ from tests.support.command import run
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_commands_of_the_risk_and_evaluation_pages_run(synthetic_file, starter_file):
+def test_the_commands_of_the_risk_evaluation_and_chat_pages_run(synthetic_file, starter_file):
     shutil.copy(synthetic_file, "patients.csv")
     shutil.copy(starter_file, "kg.csv")
-    pages = (DOCS / "risk.md").read_text() + (DOCS / "evaluating.md").read_text()
+    pages = "".join((DOCS / f"{name}.md").read_text() for name in ("risk", "evaluating", "chat"))
     for name, text in re.findall(r"```(?:sh|yaml (\S+))\n(.*?)```", pages, re.DOTALL):
         if name:
             Path(name).write_text(text)

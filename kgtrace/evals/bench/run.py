@@ -29,6 +29,7 @@ from kgtrace.llm.address import NO_MODEL, locate
 from kgtrace.risk.pairs import Pairs
 from kgtrace.runs import RUN_FILE, RunInfo, check_resumable, locked, write_document
 from kgtrace.schema import Trace
+from kgtrace.student.folder import Student, find_student
 from kgtrace.tools.context import Context
 
 RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
@@ -39,8 +40,25 @@ Named = str | Path | Sequence[str] | None
 
 
 def check_models(settings: BenchSettings) -> None:
-    for model in (*settings.models, *(model for _, model in settings.students)):
-        locate(model, _base_url(model, settings), settings.allow_remote)
+    _model_arms(settings)
+
+
+def _model_arms(settings: BenchSettings) -> list[tuple[Arm, str, Student | None]]:
+    """A student of ours stands beside the smallest size that covers every pair which it has seen."""
+    arms = []
+    for size, model in dict.fromkeys([*((None, model) for model in settings.models), *settings.students]):
+        student = find_student(locate(model, _base_url(model, settings), settings.allow_remote), None)
+        seen = student.card.pairs_seen if student else 0
+        if isinstance(size, int) and seen > size:
+            raise InputError(
+                f"{model} has seen {seen:,} pairs, its validation pairs and its teacher's included, so it is no "
+                f"student of size {size:,}. Pass --student {seen}={model} --sizes {seen}."
+            )
+        if student and size is None:
+            size = next((each for each in settings.sizes if each == "all" or each >= seen), "all")
+        arm = Arm(name=model, kind="model") if size is None else Arm(name=f"Student {model}", kind="student", size=size)
+        arms.append((arm, model, student))
+    return arms
 
 
 def _base_url(model: str, settings: BenchSettings) -> str | None:
@@ -63,6 +81,14 @@ def run_bench(
         raise InputError(
             f"A benchmark needs pairs to train and to test on, and has {training:,} and {len(tested):,}. Add patients."
         )
+    models = _model_arms(settings)
+    for _, model, student in models:
+        seen = student.count_trained_on(visit.patient_id for visit in tested) if student else 0
+        if student and seen and (settings.protocol, settings.split_seed) != ("paper", student.card.split_seed):
+            raise InputError(
+                f"{model} was trained on {seen:,} of the test patients, so their scores would prove nothing. "
+                f"Pass --split-seed {student.card.split_seed}, as in its teacher's run."
+            )
     test = Pairs.of(cohort, tested, targets, history)
     sizes, min_positives, notes = _plan(settings, training, test)
     for text in notes:
@@ -87,13 +113,10 @@ def run_bench(
                 NO_MODEL, fits.kept_model.name, min(_SAMPLE_VISITS, len(tested)), risk=fits.kept_model
             )
         }
-        models = [(Arm(name=model, kind="model"), model) for model in dict.fromkeys(settings.models)]
-        models += [
-            (Arm(name=f"Student {model}", kind="student", size=size), model) for size, model in settings.students
-        ]
-        for arm, model in models:
+        for arm, model, student in models:
+            folder = f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[-60:]}-{text_digest(model)[:6]}"
             samples[arm.name] = traced(
-                model, f"{re.sub(r'[^A-Za-z0-9.]+', '-', model)[-60:]}-{text_digest(model)[:6]}", len(tested)
+                model, folder, len(tested), score_only=bool(student and not student.card.explains)
             )
             arms[arm] = [_predicted(samples[arm.name], test, targets)]
         note("Resampling patients.")
@@ -160,7 +183,7 @@ def _info(
 def _predicted(traces: Sequence[Trace], test: Pairs, targets: Sequence[Target]) -> Predicted:
     by_key = {found.key: found for found in traces}
     table = [[by_key[visit.patient_id, visit.visit_id, target.key] for target in targets] for visit in test.visits]
-    fields = ("probability", "verdict")
+    fields = ("best_probability", "verdict")
     return Predicted(
         *(np.array([[getattr(found, field) for found in row] for row in table], float) for field in fields)
     )

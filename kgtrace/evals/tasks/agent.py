@@ -1,31 +1,26 @@
 """The solver: the agent of `kgtrace trace`, with its model and tool calls in Inspect's log."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
 
-from inspect_ai.model import ChatMessage, ModelOutput, execute_tools, get_model
 from inspect_ai.model import Model as InspectModel
+from inspect_ai.model import ModelOutput, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import ToolDef, ToolParams
 
 from kgtrace.agents.writer import State
-from kgtrace.evals.ablations import Ablation
 from kgtrace.evals.comparisons import explanation_text
 from kgtrace.evals.examination import Examination
 from kgtrace.evals.judge import judge_case
+from kgtrace.evals.leakage import refuse_seen
 from kgtrace.evals.outcomes import TRACE_KEY
-from kgtrace.evals.tasks.models import adapt, name_of
-from kgtrace.evals.tasks.provider import calling
+from kgtrace.evals.tasks.logging import logging_to, run_logged
+from kgtrace.evals.tasks.models import adapt, name_of, student_of
 from kgtrace.evals.tasks.scorers import JUDGED_KEY, SHIFTS_KEY
 from kgtrace.evidence.contributions import say_risk
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Call, Model
-from kgtrace.tracing.job import Job
-
-_messages: ContextVar[list[ChatMessage]] = ContextVar("messages")
+from kgtrace.tracing.ablations import Ablation
+from kgtrace.tracing.job import Job, with_student
 
 
 @dataclass(frozen=True)
@@ -35,20 +30,20 @@ class Plan:
     faithfulness: bool
     judge: str | None
     judge_base_url: str | None
+    student: str | None = None
+    other_people: bool = False
+
+    def job_for(self, model: InspectModel | None) -> Job:
+        """A task may be made before its model is known, and may be run with several."""
+        student = student_of(model, self.student, self.job.settings.allow_remote)
+        if student is None:
+            return self.job
+        seen = student.count_trained_on(visit.patient_id for visit in self.job.cases.visits_used)
+        refuse_seen("student", seen, self.job.settings, self.other_people)
+        return with_student(self.job, student)
 
     def adapt(self, model: InspectModel | str, base_url: str | None = None) -> Model | None:
         return adapt(model, self.job.settings.allow_remote, self.job.settings.precision, base_url)
-
-
-async def run_logged(call: Call, work: Callable[[], Awaitable[str]]) -> None:
-    async def execute(**kwargs: Any) -> str:
-        return await work()
-
-    # The agent checks the arguments itself, and tells the model of a mistake.
-    tool = ToolDef(execute, call.tool, "A tool of kgtrace.", ToolParams(additionalProperties=True))
-    asked = calling(call)
-    results, _ = await execute_tools([asked], [tool])
-    _messages.get().extend([asked, *results])
 
 
 class _Sitting:
@@ -56,7 +51,7 @@ class _Sitting:
 
     def __init__(self, plan: Plan, model: InspectModel) -> None:
         self.model, self.loop, adapted = model, asyncio.get_running_loop(), plan.adapt(model)
-        self.examination = Examination(plan.job, adapted, name_of(model), plan.ablation, run_logged)
+        self.examination = Examination(plan.job_for(model), adapted, name_of(model), plan.ablation, run_logged)
         self._started = plan.judge == name_of(model) and not plan.judge_base_url
         self._judge = adapted if self._started else plan.adapt(plan.judge or NO_MODEL, plan.judge_base_url)
         self._lock = asyncio.Lock()
@@ -89,7 +84,7 @@ def agent_for(plan: Plan) -> Solver:
                 [*map(sheet.line, sheet.evidence.by_id()), *([say_risk(sheet.account)] if sheet.account else [])]
             )
 
-        _messages.set(state.messages)
+        logging_to(state.messages)
         await run_logged(Call(tool="gather_evidence", arguments={"target": case.target}), gather)
         trace = await examination.trace(case, starts[0])
         state.store.set(TRACE_KEY, trace.model_dump(mode="json"))

@@ -1,6 +1,7 @@
 """Any Inspect model behind the agents' interface, under the rule on remote hosts."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from inspect_ai.model import (
     ChatMessage,
@@ -31,6 +32,7 @@ from kgtrace.llm.interface import (
     Precision,
     Probability,
     Reply,
+    Said,
     ToolSpec,
     Usage,
     answer_tool,
@@ -40,6 +42,7 @@ from kgtrace.llm.interface import (
     stated_probability,
     yes_share,
 )
+from kgtrace.student.folder import Student, find_student, load_student
 
 # These are other companies' services under OpenAI's name, and speak other protocols.
 _NOT_OURS = ("openai/azure/", "openai/bedrock/")
@@ -65,6 +68,17 @@ def adapt(
     model = model if isinstance(model, InspectModel) else get_model(name, base_url=base_url)
     _guard(model, allow_remote)
     return _Foreign(model)
+
+
+def student_of(model: InspectModel | None, folder: str | None, allow_remote: Collection[str]) -> Student | None:
+    given = Path(folder) if folder else None
+    if (
+        model is None
+        or name_of(model).partition("/")[0] not in (*PROVIDERS, NO_MODEL)
+        or str(model).startswith(_NOT_OURS)
+    ):
+        return load_student(given) if given else None
+    return find_student(locate(name_of(model), model.explicit_base_url or model.api.base_url, allow_remote), given)
 
 
 def _guard(model: InspectModel, allow_remote: Collection[str]) -> None:
@@ -97,6 +111,10 @@ class _Own:
         asked = {"schema": schema, "tools": [tool.model_dump() for tool in tools]}
         config = GenerateConfig(max_tokens=max_tokens, extra_body=asked)
         return Reply.model_validate(_checked(await self._model.generate(_chat(messages), config=config)).metadata)
+
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        config = GenerateConfig(max_tokens=max_tokens, extra_body={"free": "text"})
+        return Said.model_validate(_checked(await self._model.generate(_chat(messages), config=config)).metadata)
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         config = GenerateConfig(max_tokens=1, extra_body={"probability": "of Yes"})
@@ -133,6 +151,10 @@ class _Foreign:
         config.response_schema = ResponseSchema(name="reply", json_schema=JSONSchema(**schema))
         chat.append(ChatMessageUser(content=spelling_out(schema).strip()))
         return read_reply(_checked(await self._model.generate(chat, config=config)).completion, schema, (), Usage())
+
+    async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
+        output = await self._model.generate(_chat(messages), config=GenerateConfig(max_tokens=max_tokens))
+        return Said(text=_checked(output).completion)
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         if not self._logprobs:

@@ -12,20 +12,21 @@ from kgtrace.api.runs import job_inputs
 from kgtrace.cohort.cases import PAPER_SPLIT_WARNING
 from kgtrace.cohort.onset import CARDIOVASCULAR, onset_cases, read_onset
 from kgtrace.errors import InputError
-from kgtrace.evals.ablations import ablation_named, for_risk_model
+from kgtrace.evals.leakage import refuse_seen
 from kgtrace.evals.tasks import scorers
 from kgtrace.evals.tasks.agent import Plan, agent_for
-from kgtrace.evals.tasks.models import name_of
+from kgtrace.evals.tasks.models import name_of, student_of
 from kgtrace.evals.tasks.options import chosen_model, inputs_or_demo, listed, plain_errors
 from kgtrace.files.progress import note, warn
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.risk.store import load_model, model_digest
+from kgtrace.tracing.ablations import ablation_named, for_risk_model
 from kgtrace.tracing.job import Job, make_job
 from kgtrace.tracing.risks import EventRisks, predictor_for
 
 Words = str | list[str] | None
 _OF_SCORING = ("ablation", "faithfulness", "judge", "judge_base_url", "min_positives", "per_target", "other_people")
-_OF_INPUTS = ("patients", "graph", "definition")
+_OF_INPUTS = ("patients", "graph", "definition", "student", "score_only")
 _DEMO_CASES = 200
 
 
@@ -37,6 +38,8 @@ def next_visit(
     protocol: str = "patient",
     split: str = "test",
     risk: str | None = None,
+    student: str | None = None,
+    score_only: bool = False,
     ablation: str | None = None,
     limit: int | None = None,
     faithfulness: bool = True,
@@ -63,7 +66,9 @@ def next_visit(
     with plain_errors():
         ablation_named(ablation)
         asked["limit"] = _DEMO_CASES if limit is None and not patients else limit
-        return _task(make_job(*job_inputs(*inputs_or_demo(patients, graph), NO_MODEL, _settings(asked))), asked, {})
+        pupil = student_of(chosen_model(), student, listed(allow_remote))
+        inputs = job_inputs(*inputs_or_demo(patients, graph), NO_MODEL, _settings(asked), pupil)
+        return _task(make_job(*inputs), asked, {})
 
 
 @task
@@ -74,6 +79,8 @@ def cardiovascular_onset(
     protocol: str = "patient",
     split: str = "all",
     risk: str | None = None,
+    student: str | None = None,
+    score_only: bool = False,
     ablation: str | None = None,
     limit: int | None = None,
     faithfulness: bool = True,
@@ -124,12 +131,16 @@ def _settings(asked: dict[str, Any]) -> dict[str, Any]:
 def _task(job: Job, asked: dict[str, Any], metadata: dict[str, Any]) -> Task:
     ablation = ablation_named(asked["ablation"])
     job = replace(job, cases=replace(job.cases, history=job.cases.history and ablation != "no-history"))
+    job = replace(job, settings=job.settings.model_copy(update={"score_only": asked["score_only"]}))
     if job.settings.protocol == "paper":
         warn(PAPER_SPLIT_WARNING)
     if job.risks:
         job.risks.predictor.alter = for_risk_model(ablation)
-        _refuse_training_patients(job, asked["other_people"])
-    plan, model = Plan(job, ablation, asked["faithfulness"], asked["judge"], asked["judge_base_url"]), chosen_model()
+        seen = job.risks.predictor.model.count_trained_on(visit.patient_id for visit in job.cases.visits_used)
+        refuse_seen("risk model", seen, job.settings, asked["other_people"])
+    how = {name: asked[name] for name in ("faithfulness", "judge", "judge_base_url", "student", "other_people")}
+    plan, model = Plan(job, ablation, **how), chosen_model()
+    inputs = plan.job_for(model).info.inputs
     # Refused here, a remote host gets one plain message. The solver checks again.
     plan.adapt(model or NO_MODEL)
     plan.adapt(plan.judge or NO_MODEL, plan.judge_base_url)
@@ -151,22 +162,14 @@ def _task(job: Job, asked: dict[str, Any], metadata: dict[str, Any]) -> Task:
         scorer=[
             scorers.prediction(),
             *([scorers.risk_model()] if job.risks and not by_rule else []),
-            scorers.explanation(),
-            *([scorers.faithfulness()] if plan.faithfulness and (job.risks or not by_rule) else []),
+            *([] if asked["score_only"] else [scorers.explanation()]),
+            *(
+                [scorers.faithfulness()]
+                if plan.faithfulness and not asked["score_only"] and (job.risks or not by_rule)
+                else []
+            ),
             *([scorers.judge()] if plan.judge else []),
         ],
         version=PROMPT_VERSION,
-        metadata=metadata | {"inputs": job.info.inputs, "skipped": job.cases.cohort.skipped},
+        metadata=metadata | {"inputs": inputs, "skipped": job.cases.cohort.skipped},
     )
-
-
-def _refuse_training_patients(job: Job, other_people: bool) -> None:
-    """Under the paper's split by visit they cannot be avoided, and each gets a fit that left them out."""
-    assert job.risks
-    seen = job.risks.predictor.model.count_trained_on(visit.patient_id for visit in job.cases.visits_used)
-    if seen and not other_people and (job.settings.protocol, job.settings.split) != ("paper", "test"):
-        raise InputError(
-            f"The risk model was trained on {seen:,} of these patients, so their scores would prove nothing. Pass "
-            "-T split=test, with the split_seed of its fit. If they are other people with the same ids, pass "
-            "-T other_people=true."
-        )

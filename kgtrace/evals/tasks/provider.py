@@ -19,7 +19,18 @@ from inspect_ai.tool import ToolCall, ToolChoice, ToolInfo
 from kgtrace.errors import CallError, ModelError
 from kgtrace.llm.address import locate
 from kgtrace.llm.backends import make_model
-from kgtrace.llm.interface import Abilities, Call, Message, Model, Precision, Probability, Reply, ToolSpec, compact
+from kgtrace.llm.interface import (
+    Abilities,
+    Call,
+    Message,
+    Model,
+    Precision,
+    Probability,
+    Reply,
+    Said,
+    ToolSpec,
+    compact,
+)
 
 PROVIDER = "kgtrace"
 
@@ -56,9 +67,11 @@ class OwnProvider(ModelAPI):
         try:
             if "schema" in asked:
                 specs = [ToolSpec(**tool) for tool in asked["tools"]]
-                reply: Reply | Probability = await self._backend.write(
+                reply: Reply | Said | Probability = await self._backend.write(
                     messages, asked["schema"], specs, max_tokens=config.max_tokens or 1
                 )
+            elif "free" in asked:
+                reply = await self._backend.say(messages, max_tokens=config.max_tokens or 1)
             else:
                 reply = await self._backend.probability(messages)
         except CallError as error:
@@ -85,7 +98,9 @@ def calling(call: Call) -> ChatMessageAssistant:
     return ChatMessageAssistant(content="", tool_calls=[asked])
 
 
-def _said(reply: Reply | Probability) -> ChatMessageAssistant:
+def _said(reply: Reply | Said | Probability) -> ChatMessageAssistant:
+    if isinstance(reply, Said):
+        return ChatMessageAssistant(content=reply.text)
     if isinstance(reply, Probability):
         return ChatMessageAssistant(content=f"Probability of Yes: {reply.value}")
     return calling(reply.call) if reply.call else ChatMessageAssistant(content=compact(reply.answer))

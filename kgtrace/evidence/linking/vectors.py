@@ -50,6 +50,11 @@ class Embedder:
         return float(np.median(1 - (vectors[1:] * vectors[:-1]).sum(axis=1)))
 
     @cached_property
+    def whole_words(self) -> frozenset[str]:
+        """The words that its tokenizer keeps whole, which serve as a list of everyday English."""
+        return frozenset(token.lstrip("\u2581\u0120").lower() for token in self._model.tokenizer.get_vocab())
+
+    @cached_property
     def digest(self) -> str:
         folder = model_folder(self.name)
         weights = sorted(file for pattern in ("*.safetensors", "*.bin") for file in folder.glob(pattern))

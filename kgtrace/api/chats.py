@@ -1,0 +1,71 @@
+"""From a chat's arguments, as people give them, to its setup."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from kgtrace.api.inputs import Files, cohort_of, files, hosts
+from kgtrace.api.runs import targets_for
+from kgtrace.chat.clinic import Clinic
+from kgtrace.chat.service import Setup
+from kgtrace.cohort.cohort import Cohort
+from kgtrace.errors import InputError
+from kgtrace.evidence.linking.knowledge import load_knowledge
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
+from kgtrace.evidence.placement import place
+from kgtrace.files.progress import warn
+from kgtrace.files.times import DateOrder
+from kgtrace.graph.store import Graph, graph_for_patients
+from kgtrace.llm.address import locate
+from kgtrace.risk.store import load_model
+from kgtrace.schema import System
+from kgtrace.student.folder import find_student
+from kgtrace.tools.context import Context
+from kgtrace.tracing.risks import check_fits_run, predictor_for
+from kgtrace.tracing.students import check_student_fits
+
+
+def chat_setup(
+    patients: Cohort | str | Path | None,
+    graph: Graph | str | Path,
+    model: str = "none",
+    *,
+    risk: str | Path | None = None,
+    student: str | Path | None = None,
+    targets: str | Path | Sequence[str] | None = None,
+    tools_by: Literal["auto", "model", "router"] = "auto",
+    base_url: str | None = None,
+    allow_remote: str | Sequence[str] = (),
+    system: System | None = None,
+    date_order: DateOrder | None = None,
+    xrefs: Files = (),
+    synonyms: Files = (),
+    links: str | Path | None = None,
+    embedder: str = DEFAULT_EMBEDDER,
+) -> Setup:
+    """The protocol, and by default the targets, are those of the risk model or the student."""
+    address = locate(model, base_url, hosts(allow_remote))
+    pupil = find_student(address, Path(student) if student else None)
+    if tools_by == "model" and (address is None or pupil):
+        raise InputError("--tools-by model needs a --model that can call tools. Leave the flag out, or name one.")
+    fitted = load_model(Path(risk).expanduser()) if risk else None
+    card = fitted.card if fitted else pupil.card if pupil else None
+    chosen, protocol = targets_for(targets, card.definitions if card else ()), card.protocol if card else "patient"
+    if fitted:
+        check_fits_run(fitted.card, chosen, protocol)
+    if pupil:
+        check_student_fits(pupil, chosen, protocol, explain=False)
+    cohort = None if patients is None else cohort_of(patients, system, date_order)
+    loaded = graph_for_patients(graph, hosts(allow_remote))
+    knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
+    context, placed = Context(loaded, protocol, embedder, knowledge), []
+    for target in chosen:
+        try:
+            place(target, context.lexicon)
+            placed.append(target)
+        except InputError:
+            if targets or card:
+                raise
+            warn(f"The graph has no node for the target {target.key}, so it is left out.")
+    clinic = Clinic(context, placed, cohort, predictor_for(fitted, context) if fitted else None)
+    return Setup(clinic, model, address, pupil, tools_by)

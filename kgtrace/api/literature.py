@@ -1,0 +1,212 @@
+"""The steps of `kgtrace literature` that join several parts: their inputs are opened and checked here."""
+
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+
+from kgtrace.agents.styles import style_for
+from kgtrace.errors import InputError
+from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER, Embedder
+from kgtrace.files.cache import SEAL, file_digest
+from kgtrace.files.progress import note
+from kgtrace.files.writing import drafting, refuse_existing
+from kgtrace.graph.arrays import open_built, write_built
+from kgtrace.graph.contents import Contents, Description
+from kgtrace.graph.sources import Source, read_sources
+from kgtrace.graph.store import Graph
+from kgtrace.literature.annotating import pre_annotate
+from kgtrace.literature.building import Built, Fusion, Reader, add_papers, assemble
+from kgtrace.literature.confidence import read_impact_factors
+from kgtrace.literature.corpus.files import read_gold, read_sentences, write_sentences
+from kgtrace.literature.dictionary import Dictionary
+from kgtrace.literature.edge_tables import read_edge_table, read_mapping
+from kgtrace.literature.library import Library
+from kgtrace.literature.papers.reading import files_in
+from kgtrace.literature.prompted import PROMPT_VERSION, Prompted
+from kgtrace.literature.refining import Refined
+from kgtrace.literature.sentences import Extractor, Sentence
+from kgtrace.literature.spans.card import read_card
+from kgtrace.literature.vocabularies import dictionary_of, umls_concepts
+from kgtrace.llm.address import NO_MODEL, locate
+from kgtrace.llm.backends import make_model
+from kgtrace.llm.interface import Model
+from kgtrace.llm.journaled import JournaledModel
+from kgtrace.runs import RUN_FILE, Journal, RunInfo, check_resumable, locked, refuse_other_files, write_document
+from kgtrace.schema import Edge, Frozen
+from kgtrace.tools.studies import ASPECTS, Aspect, Filter, disorder_nodes, every_fact
+
+Refine = Literal["auto", "always", "never"]
+MIN_SCORE = 0.3
+
+
+@dataclass(frozen=True)
+class Readers:
+    """Papers may be unpublished or licensed, so they too go to another machine only where it is named."""
+
+    extractor: Path | None = None
+    model: str = NO_MODEL
+    refine: Refine = "auto"
+    base_url: str | None = None
+    allow_remote: Sequence[str] = ()
+    concurrency: int = 8
+
+    def check(self, *, needed: bool) -> None:
+        has_model = locate(self.model, self.base_url, self.allow_remote) is not None
+        if self.extractor:
+            read_card(self.extractor)
+        if needed and not (self.extractor or has_model):
+            raise InputError(
+                "Nothing is there to read with. Give an --extractor from `kgtrace literature train`, or a --model."
+            )
+        if self.refine == "always" and not has_model:
+            raise InputError("Refinement needs a language model. Give --model too.")
+
+    def spans(self) -> Extractor | None:
+        if self.extractor is None:
+            return None
+        from kgtrace.literature.spans.extractor import SpanExtractor
+
+        return SpanExtractor.load(self.extractor)
+
+    @asynccontextmanager
+    async def started(self, journal: Path | None = None) -> AsyncIterator[tuple[Model | None, bool]]:
+        """The model, and whether it is to refine. A small one does more harm than good there."""
+        address = locate(self.model, self.base_url, self.allow_remote)
+        async with AsyncExitStack() as stack:
+            model = make_model(address) if address else None
+            if model is None:
+                yield None, False
+                return
+            stack.push_async_callback(model.close)
+            is_large = style_for((await model.start()).parameters) == "prose"
+            if journal:
+                model = JournaledModel(model, stack.enter_context(closing(Journal(journal))), self.concurrency)
+            yield model, is_large if self.refine == "auto" else self.refine == "always"
+
+
+def extractor_of(spans: Extractor | None, model: Model | None, refines: bool) -> Extractor:
+    first = spans or (model and Prompted(model))
+    assert first
+    return Refined(first, model) if model and refines else first
+
+
+async def build(
+    documents: Sequence[Path],
+    out: Path,
+    readers: Readers,
+    *,
+    graph: Sequence[str] = (),
+    ontology: Sequence[Path] = (),
+    edges: Sequence[Path] = (),
+    mapping: Path | None = None,
+    umls: Path | None = None,
+    impact_factors: Path | None = None,
+    embedder: str = DEFAULT_EMBEDDER,
+    min_score: float = MIN_SCORE,
+    abstracts_only: bool = False,
+) -> Built:
+    readers.check(needed=True)
+    files = files_in(documents)
+    if any(Path(place).expanduser().resolve() == out.resolve() for place in graph):
+        raise InputError("--graph is the graph to merge with, and cannot be --out too. The same --out adds papers.")
+    settings = {"model": readers.model, "refine": readers.refine, "abstracts_only": abstracts_only}
+    inputs = {
+        "extractor": file_digest(readers.extractor / SEAL) if readers.extractor else "",
+        "prompts": str(PROMPT_VERSION),
+    }
+    info = RunInfo(settings={"command": "literature build", **settings}, inputs=inputs)
+    refuse_other_files(out)
+    check_resumable(out, info)
+    if umls:
+        umls_concepts(umls, ())
+    fusion = Fusion(
+        Embedder(embedder),
+        list(read_sources(graph)),
+        list(read_sources(list(map(str, ontology)))),
+        [Source(str(file), "edge table", read_edge_table(file, read_mapping(mapping))) for file in edges],
+        umls,
+        read_impact_factors(impact_factors) if impact_factors else {},
+        min_score,
+    )
+    with locked(out):
+        async with readers.started(out) as (model, refines):
+            if model and readers.extractor and not refines and readers.refine == "auto":
+                note(f"{readers.model} is small, so it does not refine. --refine always makes it.")
+            helper = model if refines else None
+            reader = Reader(extractor_of(readers.spans(), model, refines), model, abstracts_only)
+            write_document(out / RUN_FILE, info)
+            with closing(Library(out)) as library:
+                return await assemble(library, fusion, helper, out, *await add_papers(files, library, reader))
+
+
+async def annotate(
+    documents: Sequence[Path], out: Path, readers: Readers, gold: Sequence[Path], ontology: Sequence[Path]
+) -> list[Sentence]:
+    refuse_existing(out)
+    readers.check(needed=not (gold or ontology))
+    sentences, confirmed = read_sentences(documents), Dictionary.of_gold(read_gold(gold)) if gold else None
+    tables = [source.contents.nodes for source in read_sources(list(map(str, ontology)))]
+    async with readers.started() as (model, _):
+        sources = (
+            readers.spans(),
+            confirmed,
+            Prompted(model) if model else None,
+            dictionary_of(tables) if tables else None,
+        )
+        write_sentences(labelled := await pre_annotate(sentences, *sources), out)
+    return labelled
+
+
+def filter_graph(graph: Graph, wanted: Filter, out: Path) -> Description:
+    """The edges that pass, with their nodes."""
+    refuse_existing(out)
+    whole = graph.store.contents()
+    passing = pl.Series(
+        [
+            wanted.passes(Edge(relation="", source="", attributes=json.loads(text)))
+            for text in whole.claims["attributes"]
+        ],
+        dtype=pl.Boolean,
+    )
+    edges = whole.edges.filter(passing[whole.edges["claim"]])
+    if edges.is_empty():
+        raise InputError(
+            "No edge passes those filters. An edge that does not state a year, say, passes no filter on it."
+        )
+    used = pl.concat([edges["x"], edges["y"]]).unique().sort()
+    edges = edges.with_columns(
+        pl.col("x", "y").replace_strict(used, pl.int_range(len(used), dtype=pl.Int32, eager=True))
+    )
+    with drafting(out) as folder:
+        folder.mkdir()
+        write_built(Contents(whole.nodes[used], edges, whole.claims), folder)
+        return open_built(folder).description
+
+
+class Overlap(Frozen):
+    """The names of what each graph joins to a disorder. Two nodes are one if they share an id or a name."""
+
+    both: tuple[str, ...]
+    first_only: tuple[str, ...]
+    second_only: tuple[str, ...]
+
+
+def compare_coverage(disorder: str, first: Graph, second: Graph) -> dict[Aspect, Overlap]:
+    places, found = [disorder_nodes(graph, disorder) for graph in (first, second)], {}
+    for aspect in ASPECTS:
+        ours, theirs = (
+            list(dict.fromkeys(fact.node for fact in every_fact(graph, nodes, aspect, Filter())))
+            for graph, nodes in zip((first, second), places, strict=True)
+        )
+        keys = [{key for node in side for key in (node.id, node.name.lower())} for side in (ours, theirs)]
+        found[aspect] = Overlap(
+            both=[node.name for node in ours if {node.id, node.name.lower()} & keys[1]],
+            first_only=[node.name for node in ours if not {node.id, node.name.lower()} & keys[1]],
+            second_only=[node.name for node in theirs if not {node.id, node.name.lower()} & keys[0]],
+        )
+    return found

@@ -1,0 +1,70 @@
+"""Opens the inputs once, and starts conversations on them."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from kgtrace.agents.styles import style_for
+from kgtrace.chat.agent import Agent
+from kgtrace.chat.clinic import Clinic
+from kgtrace.chat.conversation import Conversation
+from kgtrace.chat.desk import AskStudent, Desk
+from kgtrace.chat.pupil import Pupil
+from kgtrace.chat.routing.router import Router
+from kgtrace.files.progress import note
+from kgtrace.llm.address import Address
+from kgtrace.llm.backends import make_model
+from kgtrace.llm.interface import Model
+from kgtrace.student.folder import Student
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`tools_by` says who picks the tools: `model`, `router`, or `auto` for a model of 6 billion parameters or more."""
+
+    clinic: Clinic
+    model: str = "none"
+    address: Address | None = None
+    student: Student | None = None
+    tools_by: str = "auto"
+    is_demo: bool = False
+
+
+@dataclass(frozen=True)
+class Service:
+    setup: Setup
+    agent: Agent
+    student: AskStudent | None
+
+    @classmethod
+    async def start(cls, setup: Setup, model: Model | None) -> "Service":
+        clinic, pupil, capable = setup.clinic, None, False
+        if model:
+            parameters = (await model.start()).parameters
+            capable = style_for(parameters) == "prose" if setup.tools_by == "auto" else setup.tools_by == "model"
+        if model and setup.student:
+            await setup.student.check_in_effect(model)
+            pupil, model, capable = Pupil(clinic, setup.student, model, setup.model), None, False
+        router = Router(clinic)
+        agent = Agent(clinic, router, model, capable)
+        clinic.warm_up()
+        router.warm_up()
+        _ = agent.flow
+        return cls(setup, agent, pupil.trace if pupil else None)
+
+    def converse(self, patient_id: str | None = None) -> Conversation:
+        conversation = Conversation(self.agent, Desk(self.setup.clinic, student=self.student))
+        if patient_id is not None:
+            conversation.select(patient_id)
+        return conversation
+
+
+@asynccontextmanager
+async def running(setup: Setup) -> AsyncIterator[Service]:
+    """A model's connections belong to one event loop, so all conversations run on the one that enters this."""
+    async with AsyncExitStack() as stack:
+        model = make_model(setup.address) if setup.address else None
+        if model:
+            stack.push_async_callback(model.close)
+            note(f"Starting {setup.model}.")
+        yield await Service.start(setup, model)

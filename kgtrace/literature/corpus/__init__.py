@@ -1,0 +1,1 @@
+"""Labelled sentences in files: SpERT JSON and BRAT."""

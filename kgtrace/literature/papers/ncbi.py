@@ -1,0 +1,155 @@
+"""Abstracts from PubMed and open full texts from PubMed Central, through NCBI's E-utilities."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from lxml import etree
+
+from kgtrace.errors import InputError
+from kgtrace.files.progress import note, progress_bar, warn
+from kgtrace.files.writing import replace_file
+from kgtrace.literature.papers.xml import read_xml
+from kgtrace.llm.address import host_in
+from kgtrace.runs import RUN_FILE, RunInfo, check_resumable, locked, write_document
+from kgtrace.schema import Frozen
+
+EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+_DISORDERS = (
+    "depressive disorder,major depression,dysthymia,anxiety disorder,bipolar disorder,schizophrenia,autism spectrum "
+    "disorder,attention deficit hyperactivity disorder,conduct disorder,anorexia nervosa,bulimia nervosa,"
+    "post-traumatic stress disorder,obsessive-compulsive disorder"
+)
+DEFAULT_QUERY = "(" + " OR ".join(f'"{name}"[tiab]' for name in _DISORDERS.split(",")) + ") AND hasabstract"
+# A search of PubMed gives no id past this one, however it is paged.
+MOST_IDS = 9999
+_BATCH, _TRIES = 200, 5
+
+
+class Fetched(Frozen):
+    """`abstracts` and `full_texts` count what the folder holds, from this search and earlier ones."""
+
+    matching: int
+    abstracts: int
+    full_texts: int
+
+
+@dataclass
+class Eutils:
+    client: httpx2.Client
+    url: str
+    identity: dict[str, str]
+    _last: float = 0
+
+    def ask(self, tool: str, **fields: object) -> bytes:
+        """By POST, which keeps the key out of addresses. At most 3 requests a second, or 10 with a key."""
+        pause = 0.0
+        for attempt in range(_TRIES):
+            gap = 0.11 if "api_key" in self.identity else 0.35
+            time.sleep(max(pause, self._last + gap - time.monotonic()))
+            pause = 2.0**attempt
+            try:
+                reply = self.client.post(f"{self.url}/{tool}.fcgi", data=self.identity | fields)
+            except httpx2.HTTPError as error:
+                fault = str(error) or type(error).__name__
+                continue
+            finally:
+                self._last = time.monotonic()
+            if reply.is_success:
+                return reply.content
+            fault, asked = f"status {reply.status_code}", reply.headers.get("retry-after", "")
+            if reply.status_code != 429 and reply.status_code < 500:
+                break
+            pause = min(int(asked), 300) if asked.isdecimal() else pause
+        raise InputError(
+            f"{self.url} did not answer {tool} ({fault}). Check the connection and NCBI_API_KEY. "
+            "The same command carries on."
+        )
+
+    def xml(self, tool: str, **fields: object) -> Any:
+        content = self.ask(tool, retmode="xml", **fields)
+        try:
+            root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"{self.url} sent broken XML. The same command carries on.") from error
+        if fault := root.findtext("ERROR"):
+            raise InputError(f"NCBI refused the request: {fault[:200]}")
+        return root
+
+    def search(self, query: str, first: date, last: date, most: int) -> tuple[int, list[str]]:
+        days = {"datetype": "pdat", "mindate": f"{first:%Y/%m/%d}", "maxdate": f"{last:%Y/%m/%d}"}
+        root = self.xml("esearch", db="pubmed", term=query, retmax=min(most, MOST_IDS), sort="pub_date", **days)
+        if not (count := root.findtext("Count", "")).isdecimal():
+            raise InputError(f"{self.url} does not answer as NCBI's E-utilities do. Check --url.")
+        return int(count), [found.text for found in root.iterfind("IdList/Id") if (found.text or "").isdecimal()]
+
+    def ids(self, query: str, first: date, last: date, most: int) -> Iterator[str]:
+        """The newest first. A span of dates with too many is halved."""
+        count, ids = self.search(query, first, last, most)
+        if min(count, most) > MOST_IDS and first < last:
+            middle = first + (last - first) // 2
+            yield from self.ids(query, middle + timedelta(1), last, most)
+            yield from self.ids(query, first, middle, most)
+            return
+        if min(count, most) > MOST_IDS:
+            warn(f"{count:,} papers have the date {first}, and PubMed gives {MOST_IDS:,} of them. Narrow the query.")
+        yield from ids
+
+
+def search_pubmed(
+    query: str, out: Path, limit: int, years: tuple[int, int], full_text: bool, email: str | None, url: str
+) -> Fetched:
+    """Into `out/abstracts` and `out/full-texts`. What is there already is not fetched again."""
+    host_in(url)
+    if years[0] > years[1]:
+        raise InputError(f"--since {years[0]} is after --until {years[1]}. Swap them.")
+    identity = {"tool": "kgtrace", "email": email, "api_key": os.environ.get("NCBI_API_KEY")}
+    span, info = (date(years[0], 1, 1), date(years[1], 12, 31)), RunInfo(settings={"command": "search"}, inputs={})
+    check_resumable(out, info)
+    with locked(out), httpx2.Client(timeout=120) as client:
+        ncbi = Eutils(client, url.rstrip("/"), {name: value for name, value in identity.items() if value})
+        matching, seen = ncbi.search(query, *span, 0)[0], dict[str, None]()
+        if not matching:
+            raise InputError("PubMed has no paper for that query and those years. Try it on PubMed's own page.")
+        for pmid in ncbi.ids(query, *span, limit):
+            seen[pmid] = None
+            if len(seen) == limit:
+                break
+        write_document(out / RUN_FILE, info)
+        held = _held(out / "abstracts")
+        note(f"{matching:,} papers match. Of the newest {len(seen):,}, {len(seen.keys() - held):,} are new here.")
+        _fetch(ncbi, "pubmed", [pmid for pmid in seen if pmid not in held], out / "abstracts", _BATCH)
+        held = _held(out / "abstracts")
+        if full_text:
+            done = set(_held(out / "full-texts").values())
+            wanted = [pmcid for pmid in seen if (pmcid := held.get(pmid)) and pmcid not in done]
+            _fetch(ncbi, "pmc", wanted, out / "full-texts", 20)
+        return Fetched(matching=matching, abstracts=len(held), full_texts=len(_held(out / "full-texts", bodies=True)))
+
+
+def _held(folder: Path, *, bodies: bool = False) -> dict[str, str | None]:
+    """Each paper's number in PubMed Central, by its PMID. A publisher may withhold the body of a full text."""
+    return {
+        paper.pmid or paper.ids[0]: paper.pmcid and paper.pmcid.removeprefix("PMC")
+        for file in sorted(folder.glob("*.xml"))
+        for paper in read_xml(BytesIO(file.read_bytes()))
+        if not bodies or any(passage.part == "body" for passage in paper.passages)
+    }
+
+
+def _fetch(ncbi: Eutils, database: str, ids: list[str], folder: Path, size: int) -> None:
+    folder.mkdir(exist_ok=True)
+    with progress_bar(shown=bool(ids)) as bar:
+        task, waiting = bar.add_task(folder.name.capitalize(), total=len(ids)), iter(ids)
+        while batch := list(islice(waiting, size)):
+            root = ncbi.xml("efetch", db=database, id=",".join(batch))
+            text = etree.tostring(root.getroottree(), encoding="unicode")
+            replace_file(folder / f"{database}-{len(list(folder.glob('*.xml'))) + 1:05}.xml", [text])
+            bar.advance(task, len(batch))

@@ -1,0 +1,1 @@
+"""Who a study was done on."""

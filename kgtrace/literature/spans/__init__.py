@@ -1,0 +1,1 @@
+"""The span-based joint model of entities and relations."""

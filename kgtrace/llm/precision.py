@@ -1,0 +1,11 @@
+"""Whether this machine computes in bfloat16."""
+
+import torch
+
+
+def uses_bfloat16() -> bool:
+    """By the processor's instructions: without its own, bfloat16 is several times slower than float32."""
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    able = torch.cpu.get_capabilities()
+    return any(able.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))

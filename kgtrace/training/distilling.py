@@ -1,0 +1,144 @@
+"""Distillation from start to end. Whatever stops it, the same command carries on."""
+
+import os
+import shutil
+from contextlib import ExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kgtrace.errors import InputError
+from kgtrace.files.cache import file_digest, text_digest
+from kgtrace.files.progress import note
+from kgtrace.runs import RUN_FILE, RunInfo, check_resumable, locked, refuse_other_files, write_document
+from kgtrace.student import STUDENT_PROMPT_VERSION
+from kgtrace.student.card import Checkpoint, StudentCard
+from kgtrace.student.folder import CARD_FILE, load_student
+from kgtrace.student.reader import PROBE, REPLY_TOKENS, Reader
+from kgtrace.tracing.shared import CHOICES_FILE
+from kgtrace.training.examples import Examples, make_examples
+from kgtrace.training.finishing import finish
+from kgtrace.training.recipe import Recipe
+from kgtrace.training.teaching import Teaching, read_teaching
+
+if TYPE_CHECKING:
+    from kgtrace.metrics.scores import Floats
+
+WORK_FOLDER = "checkpoints"
+_LIBRARIES = ("kgtrace", "trl", "peft", "torch", "transformers")
+
+
+def run_distillation(run: Path, recipe: Recipe, out: Path) -> StudentCard | None:
+    """None in every process of an `accelerate launch` but the first."""
+    teaching = read_teaching(run, recipe.train_size, recipe.validation_size, recipe.seed)
+    teaching.check_can_teach(needs_kept=recipe.examples in ("all", "kept"))
+    info, leads = _info(teaching, recipe), os.environ.get("RANK", "0") == "0"
+    if leads:
+        refuse_other_files(out)
+    if check_resumable(out, info) and (out / CARD_FILE).exists():
+        note(f"{out} already holds this student.")
+        return load_student(out).card if leads else None
+    with ExitStack() as stack:
+        if leads:
+            stack.enter_context(locked(out))
+        return _train(teaching, recipe, info, out, leads)
+
+
+def _info(teaching: Teaching, recipe: Recipe) -> RunInfo:
+    if not (teaching.run / CHOICES_FILE).is_file():
+        raise InputError(
+            f"{teaching.run} has lost its {CHOICES_FILE}, which a student needs. Restore it, or trace again."
+        )
+    traces = text_digest(
+        *(text_digest(trace.model_dump_json()) for trace in (*teaching.training, *teaching.validation))
+    )
+    return RunInfo(
+        settings={"command": "distill", **recipe.model_dump(mode="json")},
+        inputs={
+            "traces": traces,
+            "evidence": file_digest(teaching.run / CHOICES_FILE),
+            "prompts": str(STUDENT_PROMPT_VERSION),
+        },
+        sources=teaching.info.sources,
+        versions={name: version(name) for name in _LIBRARIES},
+    )
+
+
+def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, leads: bool) -> StudentCard | None:
+    from kgtrace.evidence.account import chance
+    from kgtrace.training.base import find_base
+    from kgtrace.training.calibrating import calibrate
+    from kgtrace.training.packing import Speller, pack
+
+    base = find_base(recipe.base, recipe.method)
+    style = teaching.usual_style if recipe.style == "auto" else recipe.style
+    length = min(recipe.max_length, base.longest or recipe.max_length)
+    reader = Reader(base.tokenizer.backend_tokenizer, length)
+    examples = make_examples(
+        teaching, recipe, style, reader.fitted, lambda text: reader.count(text) < REPLY_TOKENS[style]
+    )
+    counts = _counts(teaching, examples, recipe, length)
+    speller = Speller(base.tokenizer, reader.plain)
+    rows = pack(speller.training(examples), length)
+    checking = pack([*speller.checking(examples.validation), [speller.question(PROBE)]], length)
+    counts["tokens an epoch"] = sum(len(row["input_ids"]) for row in rows)
+    base.check_memory(recipe.method, max(len(row["input_ids"]) for row in rows))
+    if leads:
+        note("; ".join(f"{name}: {count:,}" for name, count in counts.items()).capitalize() + ".")
+        write_document(out / RUN_FILE, info)
+
+    from kgtrace.training.trainer import make_trainer, train
+
+    def judge(odds: "Floats", step: int) -> Checkpoint:
+        return calibrate(examples, odds[:-1], step, probe=chance(odds[-1]))
+
+    progress = train(make_trainer(base, recipe, rows, out / WORK_FOLDER), checking, judge, recipe.checks)
+    if not leads:
+        return None
+    assert progress.best
+    of_run = {name: teaching.info.settings.get(name) for name in ("protocol", "split_seed")}
+    card = StudentCard.model_validate(
+        of_run
+        | {
+            "prompt_version": STUDENT_PROMPT_VERSION,
+            "style": style,
+            "base": base.name,
+            "method": recipe.method,
+            "parameters": base.parameters,
+            "max_length": length,
+            "explains": bool(examples.rationales),
+            "without_graph": bool(teaching.info.settings.get("without_graph")),
+            "teacher": f"{teaching.info.settings['model']}{', with a risk model' if teaching.info.risk_model else ''}",
+            "sources": teaching.info.sources,
+            "pairs_seen": teaching.pairs_seen,
+            "counts": counts,
+            "settings": recipe.model_dump(mode="json") | {"learning_rate": recipe.rate_for(base.parameters)},
+            "chosen": progress.best,
+            "losses": progress.losses,
+            "training_seconds": progress.seconds,
+            "versions": info.versions,
+            "definitions": [teaching.targets[key] for key in examples.base_rates],
+        }
+    )
+    finish(card, teaching, base.tokenizer, out / WORK_FOLDER / f"best-{progress.best.step}", out)
+    shutil.rmtree(out / WORK_FOLDER)
+    return card
+
+
+def _counts(teaching: Teaching, examples: Examples, recipe: Recipe, length: int) -> dict[str, int]:
+    if not (examples.answers and examples.validation):
+        raise InputError(f"No example fits in {length} tokens beside the room for its reply. Raise --max-length.")
+    if recipe.examples in ("all", "kept") and len({example.trace.verdict for example in examples.rationales}) < 2:
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in examples.counts.items())
+        raise InputError(
+            f"The rationales that are left are not of both classes ({reasons}). "
+            "Trace more visits, or pass --examples answers."
+        )
+    return {
+        "training pairs": teaching.pairs("train"),
+        "validation pairs": teaching.pairs("validation"),
+        "answers": len(examples.answers),
+        "rationales": len(examples.rationales),
+        "hinted rationales": sum(example.trace.hinted for example in examples.rationales),
+        **examples.counts,
+    }

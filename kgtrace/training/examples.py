@@ -1,0 +1,108 @@
+"""A student's examples: an answer for each case, and a rationale for each kept trace, with the classes balanced."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from kgtrace.schema import Style, Trace
+from kgtrace.student.reply import write_reply
+from kgtrace.student.view import View
+from kgtrace.training.recipe import Recipe
+from kgtrace.training.restating import restate
+from kgtrace.training.teaching import Teaching
+
+Fit = Callable[[View], View | None]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`yes` is how far the right answer is Yes: the label, or between it and the teacher's risk."""
+
+    trace: Trace
+    view: View
+    yes: float
+
+
+@dataclass(frozen=True)
+class Rationale:
+    trace: Trace
+    view: View
+    reply: str
+
+
+@dataclass
+class Examples:
+    """`yes_weights` is by target. `counts` has every case that lost evidence or was left out, by reason."""
+
+    answers: list[Answer] = field(default_factory=list)
+    rationales: list[Rationale] = field(default_factory=list)
+    validation: list[Answer] = field(default_factory=list)
+    yes_weights: dict[str, float] = field(default_factory=dict)
+    base_rates: dict[str, float] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+def make_examples(
+    teaching: Teaching, recipe: Recipe, style: Style, fit: Fit, reply_fits: Callable[[str], bool]
+) -> Examples:
+    made = Examples()
+    training = list(views_of(teaching, teaching.training, style, fit, made.counts))
+    weight = 0 if recipe.examples == "labels" else recipe.teacher_weight
+    for trace, view in training:
+        if trace.kept or recipe.examples != "kept":
+            label = float(bool(trace.label))
+            made.answers.append(
+                Answer(trace, view, label if trace.risk is None else label + weight * (trace.risk - label))
+            )
+    if recipe.examples in ("all", "kept"):
+        rationales = list(rationales_of(training, made.counts))
+        fitting = [rationale for rationale in rationales if reply_fits(rationale.reply)]
+        made.rationales = _balanced(fitting, recipe.no_per_yes, random.Random(recipe.seed))
+        made.counts["rationales left out: reply too long"] = len(rationales) - len(fitting)
+        made.counts["rationales left out: to balance the classes"] = len(fitting) - len(made.rationales)
+    checked = views_of(teaching, teaching.validation, style, fit, made.counts)
+    made.validation = [Answer(trace, view, float(bool(trace.label))) for trace, view in checked]
+    for key in teaching.targets:
+        shares = [answer.yes for answer in made.answers if answer.trace.target == key]
+        # Half-way to even classes. Weighed in full, a rare target's few positives would drown the rest.
+        made.yes_weights[key] = math.sqrt((len(shares) - sum(shares) + 1) / (sum(shares) + 1))
+        if labels := [bool(trace.label) for trace in (*teaching.training, *teaching.validation) if trace.target == key]:
+            made.base_rates[key] = sum(labels) / len(labels)
+    made.counts = +made.counts
+    return made
+
+
+def views_of(
+    teaching: Teaching, traces: Sequence[Trace], style: Style, fit: Fit, counts: Counter[str]
+) -> Iterator[tuple[Trace, View]]:
+    for trace in traces:
+        whole = View.of_trace(trace, teaching.targets[trace.target], style)
+        view = fit(whole)
+        counts["cases left out: prompt too long"] += view is None
+        counts["cases that lost their weakest evidence"] += view not in (None, whole)
+        if view:
+            yield trace, view
+
+
+def rationales_of(cases: Sequence[tuple[Trace, View]], counts: Counter[str]) -> Iterator[Rationale]:
+    for trace, view in cases:
+        if not trace.kept:
+            counts["rationales left out: trace not kept"] += 1
+        elif steps := restate(trace, view):
+            yield Rationale(trace, view, write_reply(view, steps, bool(trace.verdict)))
+        else:
+            counts["rationales left out: verdict rests on what the student is not shown"] += 1
+
+
+def _balanced(rationales: Sequence[Rationale], no_per_yes: float, draw: random.Random) -> list[Rationale]:
+    """Every Yes. The Noes are drawn from each kind in turn, or those of patients who had the disease would vanish."""
+    kinds: dict[tuple[str, bool], list[Rationale]] = defaultdict(list)
+    for rationale in draw.sample(rationales, len(rationales)):
+        if not rationale.trace.verdict:
+            kinds[rationale.trace.target, rationale.trace.already_has].append(rationale)
+    noes = [rationale for turn in zip_longest(*kinds.values()) for rationale in turn if rationale]
+    yeses = [rationale for rationale in rationales if rationale.trace.verdict]
+    return yeses + noes[: math.ceil(no_per_yes * len(yeses))]

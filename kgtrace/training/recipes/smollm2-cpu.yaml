@@ -1,0 +1,6 @@
+# For a machine without a GPU. It is the student that docs/benchmarks.md scores.
+base: HuggingFaceTB/SmolLM2-135M-Instruct
+train-size: 1000
+validation-size: 200
+epochs: 1
+checks: 2

@@ -1,0 +1,66 @@
+"""A teacher's steps on the student's evidence. What the student will not be shown cannot be cited or spoken of."""
+
+import re
+from collections.abc import Mapping
+
+from kgtrace.evidence.titles import tidy
+from kgtrace.evidence.verifier import contradictions
+from kgtrace.evidence.words import Stems, stems
+from kgtrace.schema import AbsentEvidence, CodeEvidence, Item, Step, Trace
+from kgtrace.student.reply import misreadings, reasons_to_pass, spelled
+from kgtrace.student.view import View, identity
+
+# In log-odds. A student gives no sizes, so a step for less than this would pass noise off as a reason.
+_FAINT = 0.2
+_ID = re.compile(r"\b[CAP][1-9]\d?\b(?!\.\d)")
+_OF_RISK = re.compile(
+    r"(?i)risk model|fitted|base rate|baseline|\bodds\b|threshold|statistic|\d ?(%|percent)|by \d\.\d"
+)
+
+
+def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
+    """None where the steps that are left no longer carry the verdict."""
+    assert trace.verdict is not None
+    shown = {identity(item): item.id for item in view.evidence.by_id().values()}
+    known = trace.evidence.by_id()
+    ids = {item.id: shown[identity(item)] for item in known.values() if identity(item) in shown}
+    seen = [name for item in view.evidence.by_id().values() for name in _names(item)] + [stems(view.target.name)]
+    unseen = [name for item in known.values() if item.id not in ids for name in _names(item)]
+    unseen = [name for name in unseen if name and not any(name <= other for other in seen)]
+    # A risk model's last step is its sum, which the student does not have.
+    is_sum = trace.risk is not None and trace.model == "none"
+    restated = (_restated(step, known, ids, unseen, view, trace) for step in trace.steps[: -1 if is_sum else None])
+    steps = [step for step in restated if step and not any(misreadings(view, [step]))]
+    own = tuple(code.id for code in view.evidence.codes if code.role == "target")
+    if is_sum and own and any(contradictions(steps, trace.verdict)) and any(reasons_to_pass(view)):
+        # The sum allows for time and for an acute course. This step says so without a number.
+        steps.append(spelled(view, own[:1], "lowers"))
+    return tuple(dict.fromkeys(steps)) if steps and not any(contradictions(steps, trace.verdict)) else None
+
+
+def _restated(
+    step: Step, known: Mapping[str, Item], ids: Mapping[str, str], unseen: list[Stems], view: View, trace: Trace
+) -> Step | None:
+    cites = tuple(ids[cite] for cite in step.cites if cite in ids)
+    if step.author == "model" and view.style == "prose":
+        words, written = stems(step.text), [word for word in _ID.findall(step.text) if word in known]
+        leaks = any(name <= words for name in unseen) or (trace.risk is not None and _OF_RISK.search(step.text))
+        if leaks or not ids.keys() >= {*step.cites, *written}:
+            return None
+        return step.model_copy(update={"cites": cites, "text": _ID.sub(lambda m: ids.get(m[0], m[0]), step.text)})
+    first = known[step.cites[0]] if step.cites else None
+    # Without its caveat, an artefact of coding would be learnt as protection.
+    is_artefact = isinstance(first, CodeEvidence) and first.artefact in ("crowding", "recodes-target")
+    is_faint = isinstance(first, CodeEvidence) and first.role == "other" and len(cites) == 1 and _is_faint(first)
+    return spelled(view, cites, step.direction) if first and first.id in ids and not (is_artefact or is_faint) else None
+
+
+def _is_faint(code: CodeEvidence) -> bool:
+    return code.contribution is not None and abs(code.contribution) < _FAINT
+
+
+def _names(item: Item) -> list[Stems]:
+    if isinstance(item, AbsentEvidence):
+        return [stems(item.node.name)]
+    title = [stems(tidy(item.title))] if isinstance(item, CodeEvidence) and item.title else []
+    return title + [stems(node.name) for node in item.nodes]

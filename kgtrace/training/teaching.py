@@ -1,0 +1,113 @@
+"""The traces of a run that a student may learn from, and those that it is checked on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgtrace.cohort.cases import draw_order
+from kgtrace.cohort.targets import Target
+from kgtrace.errors import InputError
+from kgtrace.files.progress import warn
+from kgtrace.runs import RUN_FILE, RunInfo, iter_traces, read_info
+from kgtrace.schema import Split, Style, Trace
+
+_TRACE_AGAIN = "Trace again with --split all, and --validation-size N to keep it small."
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """Labelled traces, a visit's together. Those of test patients are never among them."""
+
+    run: Path
+    info: RunInfo
+    targets: dict[str, Target]
+    training: list[Trace]
+    validation: list[Trace]
+    seed: int
+
+    @property
+    def usual_style(self) -> Style:
+        return "prose" if any(step.author == "model" for trace in self.training for step in trace.steps) else "choices"
+
+    def pairs(self, split: Split) -> int:
+        return len({trace.key[:2] for trace in (self.training if split == "train" else self.validation)})
+
+    @property
+    def pairs_seen(self) -> int:
+        """Samples drawn with one seed lie within each other. Any others are counted as if they shared no pair."""
+        risk, settings = self.info.risk_model, self.info.settings
+        fitted = risk.get("settings")
+        theirs = [count if isinstance(count := risk.get(f"{n}_pairs"), int) else 0 for n in ("training", "validation")]
+        ours = [self.pairs("train"), self.pairs("validation")]
+        nested = (
+            isinstance(fitted, dict)
+            and fitted.get("patients") == self.info.inputs["patients"]
+            and fitted.get("seed") == settings["seed"] == self.seed
+        )
+        return sum(map(max, ours, theirs)) if nested else sum(ours + theirs)
+
+    def check_can_teach(self, *, needs_kept: bool) -> None:
+        kept = [trace for trace in self.training if trace.kept]
+        if needs_kept and not kept:
+            raise InputError(
+                f"{self.run} has no kept trace among its {len(self.training):,} training cases. "
+                f"`kgtrace show {self.run}` says why. Try a better teacher, or --hints."
+            )
+        _need_both("training cases", self.training, "Trace more visits, or commoner targets.")
+        if needs_kept:
+            _need_both("kept traces", kept, "Trace more visits, or use a better teacher or --hints.")
+        if not self.validation:
+            raise InputError(
+                f"{self.run} has no labelled validation case, which a student is chosen and calibrated on. "
+                f"{_TRACE_AGAIN}"
+            )
+        _need_both("validation cases", self.validation, "Raise --validation-size, in the run too.")
+
+
+def read_teaching(run: Path, train_size: int | None, validation_size: int | None, seed: int) -> Teaching:
+    traces, info = iter_traces(run), read_info(run)
+    if info is None:
+        raise InputError(f"{run} has no {RUN_FILE}. Give the folder that `kgtrace trace --out` wrote.")
+    labelled = [trace for trace in traces if trace.split != "test" and trace.label is not None]
+    if not any(trace.split == "train" for trace in labelled):
+        raise InputError(f"{run} has no labelled case of a training patient. {_TRACE_AGAIN}")
+    if not info.definitions or not all(trace.given for trace in labelled):
+        cause = "A student wrote" if info.inputs.get("student") else "An earlier kgtrace wrote"
+        raise InputError(
+            f"{cause} {run}, so it does not hold a student's prompts. Trace into a new folder with a teacher."
+        )
+    _refuse_teacher_that_saw_tests(info)
+    targets = {target.key: target for target in map(Target.model_validate, info.definitions)}
+    training, validation = (
+        _drawn(labelled, "train", train_size, seed),
+        _drawn(labelled, "validation", validation_size, seed),
+    )
+    teaching = Teaching(run, info, targets, training, validation, seed)
+    if train_size and teaching.pairs("train") < train_size:
+        warn(f"--train-size is {train_size:,}, but {run} has only {teaching.pairs('train'):,} training pairs.")
+    return teaching
+
+
+def _drawn(traces: Sequence[Trace], split: Split, size: int | None, seed: int) -> list[Trace]:
+    visits = {trace.key[:2] for trace in traces if trace.split == split}
+    chosen = set(sorted(visits, key=lambda visit: draw_order(seed, *visit))[:size])
+    return sorted((trace for trace in traces if trace.key[:2] in chosen), key=lambda trace: trace.key)
+
+
+def _need_both(what: str, traces: Sequence[Trace], cure: str) -> None:
+    if len(labels := {trace.label for trace in traces}) < 2:
+        raise InputError(
+            f"All {len(traces):,} {what} are of one class, {'Yes' if True in labels else 'No'}. "
+            f"A student needs both. {cure}"
+        )
+
+
+def _refuse_teacher_that_saw_tests(info: RunInfo) -> None:
+    fitted = info.risk_model.get("settings")
+    if not isinstance(fitted, dict) or fitted.get("patients", info.inputs["patients"]) != info.inputs["patients"]:
+        return
+    if fitted.get("split") in ("all", "test") or fitted.get("split_seed") != info.settings["split_seed"]:
+        raise InputError(
+            "The teacher's risk model was fitted on this run's test patients, and would pass on what it learnt of "
+            "them. Fit it without --split and with the run's --split-seed, and trace again."
+        )

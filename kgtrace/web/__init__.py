@@ -1,0 +1,1 @@
+"""The web page: its server, and in `static/` all that it loads."""

@@ -1,0 +1,91 @@
+// Draws citations as a graph: the record's codes on the left, and paths from them to the right.
+import { button, capitalised, make } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function shape(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+// A box's `depth` is its distance from the right. A code stands for the node that it is linked to.
+function layOut(citations, focus) {
+  const boxes = new Map();
+  const links = [];
+  const place = (key, fields, depth) => {
+    const box = boxes.get(key) ?? boxes.set(key, { key, cites: [], depth, ...fields }).get(key);
+    box.depth = Math.max(box.depth, depth);
+    return box;
+  };
+  const codes = citations.filter((citation) => citation.kind === "code");
+  const paths = citations.filter((citation) => citation.kind === "path");
+  const isFocus = (node) => focus.some((other) => other.id === node.id);
+  const boxOf = (node, depth) => place(isFocus(node) ? "focus" : node.id, { label: node.name, note: node.type, kind: isFocus(node) ? "focus" : "node" }, depth);
+  const deepest = Math.max(1, ...paths.map((path) => path.edges.length));
+  for (const code of codes) place(code.id, { label: code.label, note: "in the record", kind: "code" }, deepest).cites.push(code.id);
+  for (const path of paths) {
+    const starts = codes.filter((code) => code.nodes.some((node) => node.id === path.nodes[0].id));
+    const way = path.nodes.map((node, at) => (at === 0 && starts.length ? boxes.get(starts[0].id) : boxOf(node, at ? path.edges.length - at : deepest)));
+    way.forEach((box) => box.cites.push(path.id));
+    path.edges.forEach((edge, at) => links.push({ from: way[at], to: way[at + 1], edge, cite: path.id }));
+  }
+  for (const citation of citations.filter(({ kind }) => kind === "absent" || kind === "risk")) {
+    const known = citation.nodes.map((node) => boxes.get(isFocus(node) ? "focus" : node.id)).find(Boolean);
+    const key = citation.nodes.some(isFocus) ? "focus" : (citation.nodes[0]?.id ?? citation.label);
+    const box = known ?? place(key, { label: citation.label, note: "disease", kind: key === "focus" ? "focus" : "node" }, 0);
+    box.cites.push(citation.id);
+    if (citation.kind === "absent") box.note = "not coded";
+  }
+  const end = boxes.get("focus");
+  for (const code of end && !end.depth ? codes : []) {
+    if (!links.some((link) => link.from.key === code.id)) links.push({ from: boxes.get(code.id), to: end, cite: code.id });
+  }
+  return { boxes: [...boxes.values()], links, deepest };
+}
+
+function linkShapes(link, frame, choose) {
+  const [from, to] = [link.from, link.to].map((box) => box.element.getBoundingClientRect());
+  const [x1, y1] = [from.right - frame.left, from.top + from.height / 2 - frame.top];
+  const [x2, y2] = [to.left - frame.left, to.top + to.height / 2 - frame.top];
+  const bend = Math.max(24, (x2 - x1) / 2);
+  const line = shape("path", { d: `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`, "data-cites": link.cite });
+  line.classList.add(link.edge ? "edge" : "weight");
+  if (link.edge?.forward != null) line.setAttribute(link.edge.forward ? "marker-end" : "marker-start", "url(#arrow)");
+  if (!link.edge) return [line];
+  const label = button({ class: "relation", "data-cites": link.cite, onclick: () => choose(link.cite) }, `${link.cite} ${link.edge.relation.replaceAll("_", " ")}`);
+  // Nearer the end at which the lines are apart.
+  const share = link.fans ? 0.7 : 0.3;
+  const eased = share * share * (3 - 2 * share);
+  label.style.left = `${x1 + (x2 - x1) * (x2 - x1 > 200 ? share : 0.5)}px`;
+  label.style.top = `${y1 + (y2 - y1) * eased}px`;
+  return [line, label];
+}
+
+export function drawing(citations, focus, choose, redrawn) {
+  const { boxes, links, deepest } = layOut(citations, focus);
+  const columns = Array.from({ length: deepest + 1 }, (_, at) => boxes.filter((box) => box.depth === deepest - at)).filter((some) => some.length);
+  for (const box of boxes) {
+    const first = box.kind === "code" ? box.key : box.cites.find((cite) => !cite.startsWith("P")) ?? box.cites[0];
+    box.element = button(
+      { class: `box ${box.kind}`, "data-cites": box.cites.join(" "), onclick: () => choose(first) },
+      make("span", {}, capitalised(box.label)),
+      make("small", {}, box.kind === "code" ? `${box.key}, ${box.note}` : box.note),
+    );
+  }
+  for (const link of links) link.fans = links.filter((other) => other.from === link.from).length > links.filter((other) => other.to === link.to).length;
+  const lines = shape("svg", { "aria-hidden": "true" });
+  const labels = make("div");
+  const graph = make("div", { class: "graph" }, lines, columns.map((some) => make("div", { class: "column" }, some.map((box) => box.element))), labels);
+  graph.style.minWidth = `${columns.length * 7 + (columns.length - 1) * 6}rem`;
+  new ResizeObserver(() => {
+    const arrow = shape("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse", orient: "auto-start-reverse" });
+    arrow.append(shape("path", { d: "M0 0 8 4 0 8z" }));
+    const drawn = links.map((link) => linkShapes(link, graph.getBoundingClientRect(), choose));
+    lines.replaceChildren(...(graph.offsetWidth ? [arrow, ...drawn.map(([line]) => line)] : []));
+    labels.replaceChildren(...drawn.map(([, label]) => label).filter(Boolean));
+    redrawn();
+  }).observe(graph);
+  const legend = links.some((link) => !link.edge) && make("p", { class: "muted" }, "A dotted line is a code that counts without a strong graph path.");
+  return make("div", {}, make("div", { class: "scrolls" }, graph), legend);
+}

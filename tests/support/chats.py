@@ -1,0 +1,43 @@
+"""Conversations on the synthetic cohort, asked from plain tests."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from kgtrace.api.chats import chat_setup
+from kgtrace.chat.agent import Agent
+from kgtrace.chat.routing.router import Router
+from kgtrace.chat.service import Service
+
+PATIENT = "synthetic-081"
+
+
+def started(*inputs, **options):
+    return asyncio.run(Service.start(chat_setup(*inputs, **options), None))
+
+
+def asked(conversation, *questions):
+    """The last answer."""
+    return [asyncio.run(conversation.ask(question)) for question in questions][-1]
+
+
+def calls_of(answer):
+    return [(made.tool, *made.arguments.values()) for made in answer.tool_calls]
+
+
+@pytest.fixture(scope="session")
+def service(synthetic, starter, risk_folder):
+    return started(synthetic, starter, risk=risk_folder)
+
+
+@pytest.fixture
+def talk(service):
+    return service.converse(PATIENT)
+
+
+@pytest.fixture(scope="session")
+def with_model(service):
+    """The same service, under a model that calls the tools itself, or that only confirms the router."""
+    router = Router(service.setup.clinic)
+    return lambda model, capable=True: replace(service, agent=Agent(service.setup.clinic, router, model, capable))

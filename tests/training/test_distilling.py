@@ -1,0 +1,221 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import inspect_ai
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import kgtrace
+from kgtrace.llm.local import LocalModel
+from kgtrace.student.folder import load_student
+from kgtrace.student.view import View
+from kgtrace.training.teaching import read_teaching
+from tests.support.command import run
+from tests.support.ports import free_port
+
+QUICK = {"max_steps": 3, "checks": 1, "validation_size": 12}
+
+
+def traced(synthetic, starter, model, out, **options):
+    kgtrace.trace(synthetic, starter, f"hf/{model}", out, **{"split": "test", "limit": 12} | options)
+    return kgtrace.read_traces(out)
+
+
+def test_a_student_learns_to_rank_and_to_write_verified_steps_unconstrained(student, synthetic, starter):
+    traces = traced(synthetic, starter, student, "run", limit=60)
+    # Its base is two layers of random weights, which write no reply at all.
+    assert sum(not trace.problems for trace in traces) > len(traces) / 2
+    had, never = (
+        [t.calibrated_probability for t in traces if t.target.startswith("chronic") and t.already_has == has]
+        for has in (True, False)
+    )
+    assert sum(had) / len(had) > 2 * sum(never) / len(never)
+    assert "calibrated risk" in run("show", "run").out
+
+
+def test_the_folder_has_the_best_checkpoint_and_a_card_that_warns(student):
+    card = load_student(student).card
+    assert list(card.losses) == [250, 500]
+    assert card.chosen.loss == card.losses[card.chosen.step] == min(card.losses.values())
+    assert "Weights can memorise patients" in (student / "README.md").read_text()
+    assert not (student / "checkpoints").exists()
+    assert student.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("max_length", [2048, 210])
+def test_it_is_served_the_prompts_that_it_was_trained_on(
+    student, teacher, synthetic, starter, risk_folder, monkeypatch, max_length
+):
+    shutil.copytree(student, "copy")
+    card = Path("copy/student.json")
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"max_length": max_length}))
+    asked, ask = set(), LocalModel.probability
+    monkeypatch.setattr(LocalModel, "probability", lambda self, messages: asked.add(messages[0]) or ask(self, messages))
+    keys = {
+        t.key
+        for t in traced(synthetic, starter, "copy", "run", split="train", limit=40, score_only=True, risk=risk_folder)
+    }
+    teaching, reader = read_teaching(teacher, None, None, 0), load_student(Path("copy")).reader
+    whole = [View.of_trace(t, teaching.targets[t.target], "choices") for t in teaching.training if t.key in keys]
+    assert len(whole) == 40
+    assert any(reader.fitted(view) != view for view in whole) == (max_length == 210)
+    assert {reader.prompt(reader.fitted(view), explain=False)[0] for view in whole} <= asked
+
+
+def test_the_score_alone_and_the_merged_student_give_the_same_probabilities(student, synthetic, starter):
+    assert run("merge", student, "--out", "merged").code == 0
+    assert not Path("merged/adapter_config.json").exists()
+    whole, scored = traced(synthetic, starter, student, "a"), traced(synthetic, starter, "merged", "b", score_only=True)
+    assert [t.calibrated_probability for t in scored] == pytest.approx(
+        [t.calibrated_probability for t in whole], abs=0.02
+    )
+    assert not any(trace.steps or trace.kept or trace.verdict is None for trace in scored)
+    assert "no adapter to merge" in run("merge", "merged", "--out", "again").err
+
+
+def test_the_base_in_a_students_place_is_noticed(student, small_base, synthetic_file, starter_file):
+    words = ("trace", synthetic_file, "--graph", starter_file, "--limit", 1, "--score-only", "--student", student)
+    assert "other weights" in run(*words, "--model", f"hf/{small_base}", "--out", "base").err
+    assert "other weights" not in run(*words, "--model", f"hf/{student}", "--out", "own").err
+
+
+def test_inspect_calibrates_it_and_refuses_its_training_patients(
+    student, synthetic, starter, synthetic_file, starter_file
+):
+    asked = {"patients": str(synthetic_file), "graph": str(starter_file), "limit": 6}
+    [log] = inspect_ai.eval("kgtrace/next_visit", model=f"hf/{student}", task_args=asked, display="none")
+    found = {sample.id: sample.store["trace"]["calibrated_probability"] for sample in log.samples}
+    expected = {
+        " / ".join(t.key): t.calibrated_probability for t in traced(synthetic, starter, student, "run", limit=6)
+    }
+    assert found == pytest.approx(expected, abs=0.02)
+    with pytest.raises(kgtrace.KgtraceError, match="student was trained on"):
+        inspect_ai.eval(
+            "kgtrace/next_visit", model=f"hf/{student}", task_args=asked | {"split": "train"}, display="none"
+        )
+
+
+def test_bench_scores_it_at_the_size_that_it_has_seen(student, synthetic_file, starter_file):
+    words = ("bench", synthetic_file, "--graph", starter_file, "--targets", "chronic-kidney-disease", "--out", "bench")
+    assert "is no student of size 5" in run(*words, "--student", f"5=hf/{student}").err
+    assert "of the test patients" in run(*words, "--model", f"hf/{student}", "--split-seed", 1).err
+    result = run(*words, "--model", f"hf/{student}", "--sizes", "all", "--json")
+    [arm] = [arm for arm in json.loads(result.out)["arms"] if arm["kind"] == "student"]
+    assert arm["size"] == "all"
+    assert arm["all_cases"]["macro"]["auroc"]["value"] > 0.6
+
+
+@pytest.mark.parametrize("method", ["qlora", "full"])
+def test_the_other_methods_move_the_weights_and_run(teacher, small_base, synthetic, starter, method):
+    kgtrace.distill(teacher, "student", base=small_base, method=method, examples="labels", **QUICK)
+    [file] = Path("student").glob("*.safetensors")
+    weights, before = load_file(file), load_file(small_base / "model.safetensors")
+    assert any(not torch.equal(w, before.get(name, w * 0)) for name, w in weights.items() if "lora_A" not in name)
+    assert all(0 < t.calibrated_probability < 1 for t in traced(synthetic, starter, "student", "run", score_only=True))
+    with pytest.raises(kgtrace.KgtraceError, match="--score-only"):
+        traced(synthetic, starter, "student", "other")
+
+
+def distill_words(teacher, base, out, steps):
+    return [
+        "distill",
+        str(teacher),
+        "--base",
+        str(base),
+        "--out",
+        out,
+        "--max-steps",
+        str(steps),
+        "--validation-size",
+        "12",
+    ]
+
+
+def test_a_killed_training_carries_on_to_the_same_weights(teacher, small_base):
+    with subprocess.Popen(
+        [sys.executable, "-m", "kgtrace", *distill_words(teacher, small_base, "killed", 16)]
+    ) as process:
+        while not list(Path().glob("killed/checkpoints/checkpoint-*/whole")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.kill()
+    Path("killed/checkpoints/checkpoint-15").mkdir()
+    assert "no finished student" in run("serve", "killed").err
+    assert "--max-steps was 16" in run(*distill_words(teacher, small_base, "killed", 17)).err
+    assert "Carrying on from step" in run(*distill_words(teacher, small_base, "killed", 16)).err
+    run(*distill_words(teacher, small_base, "whole", 16))
+    killed, whole = (load_file(f"{name}/adapter_model.safetensors") for name in ("killed", "whole"))
+    torch.testing.assert_close(killed, whole, atol=1e-4, rtol=0)
+    assert "already holds this student" in run(*distill_words(teacher, small_base, "whole", 16)).err
+
+
+def test_two_processes_train_one_student_under_accelerate(teacher, small_base):
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+    launch += ["--main_process_ip", "127.0.0.1", "--main_process_port", str(free_port()), "--module", "kgtrace"]
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
+    words = [
+        *distill_words(teacher, small_base, "student", 2)[:6],
+        "--train-size",
+        "20",
+        "--epochs",
+        "1",
+        "--checks",
+        "2",
+    ]
+    done = subprocess.run(
+        [*launch, *words, "--validation-size", "12", "--json"], env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert list(json.loads(done.stdout)["losses"]) == ["5", "10"]
+
+
+def test_what_is_missing_or_too_large_is_named_before_training(teacher, small_base, monkeypatch):
+    def refusal(*words):
+        result = run("distill", teacher, "--out", "student", *words)
+        assert (result.code, Path("student").exists()) == (2, False)
+        return result.err
+
+    assert "--base" in refusal()
+    assert "Did you mean 'paper-llama-400'" in refusal("--recipe", "paper-lama-400")
+    assert "hf auth login" in refusal("--base", "./no/such/folder")
+    assert "cannot be a student's base" in refusal("--base", teacher)
+    assert "Raise --max-length" in refusal("--base", small_base, "--max-length", 160)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1e8))
+    assert "0.1 GB free" in refusal("--base", small_base)
+    assert "holds a run with other settings" in run("distill", teacher, "--base", small_base, "--out", teacher).err
+
+
+def test_a_student_of_another_prompt_version_is_refused(student, synthetic_file, starter_file):
+    shutil.copytree(student, "old")
+    card = Path("old/student.json")
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"prompt_version": 0}))
+    for words in (
+        ("serve", "old"),
+        ("trace", synthetic_file, "--graph", starter_file, "--model", "hf/old", "--out", "run"),
+    ):
+        assert "learnt prompt version 0" in run(*words).err
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+@pytest.mark.parametrize("method", ["lora", "qlora", "full"])
+def test_on_a_gpu_a_student_trains_there_and_answers_as_it_did_in_training(
+    teacher, small_base, synthetic_file, starter_file, method
+):
+    torch.cuda.reset_peak_memory_stats()
+    card = kgtrace.distill(teacher, "student", base=small_base, method=method, max_steps=100, learning_rate=1e-3)
+    assert torch.cuda.max_memory_allocated() > card.parameters
+    assert card.chosen.scores["auroc"].value > 0.6
+    result = run(
+        "trace", synthetic_file, "--graph", starter_file, "--model", "hf/student", "--limit", 8, "--out", "run"
+    )
+    assert result.code == 0
+    assert method == "qlora" or "other weights" not in result.err
