@@ -70,7 +70,9 @@ async def bare(url: str, requests: list[dict]) -> float:
 
 def cache_counts(root: str) -> list[float]:
     metrics = httpx2.get(f"{root}/metrics", trust_env=False).text
-    return [float(re.findall(rf"vllm:prefix_cache_{name}_total\S* (\S+)", metrics)[0]) for name in ("hits", "queries")]
+    return [
+        float(re.findall(rf"(?m)^vllm:prefix_cache_{name}_total\S* (\S+)", metrics)[0]) for name in ("hits", "queries")
+    ]
 
 
 def compare(where: str, whole: Timed, scored: Timed) -> None:
@@ -80,7 +82,7 @@ def compare(where: str, whole: Timed, scored: Timed) -> None:
 
 
 def main(folder: Path, environment: Path, visits: int) -> None:
-    here, scored_here = (Timed(f"hf/{folder}", visits, score_only=only) for only in (False, True))
+    here, scored_here = (Timed(f"hf/{folder}", visits, score_only=only, precision="float32") for only in (False, True))
     compare("In process", here, scored_here)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -119,4 +121,4 @@ def main(folder: Path, environment: Path, visits: int) -> None:
 
 if __name__ == "__main__":
     COHORT = kgtrace.load_cohort(COHORTS["meps"])
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 20)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 8)

@@ -42,8 +42,8 @@ CHANCES = {
     "pneumonia": 1.0,
 }
 STUDENTS = {"traces": "all", "labels": "labels", "no-graph": "all"}
-UNTUNED = ("untuned", "untuned-student-prompt")
-EXPLAINED_VISITS = {"traces": 50, "no-graph": 50, "untuned": 20, "untuned-student-prompt": 5}
+UNTUNED = ("untuned",)
+EXPLAINED_VISITS = {"traces": 50, "no-graph": 20, "untuned": 10}
 
 
 @dataclass
@@ -94,9 +94,7 @@ class Study:
     def traced(self, arm: str, visits: int | None = None) -> list[Trace]:
         """Scores for every drawn visit, or whole traces for the first `visits`."""
         model, options = BASE, {"evidence": self.teacher(), "targets": self.targets_file, "tool_calls": 0}
-        if arm == "untuned-student-prompt":
-            options = {"student": self.student("traces")}
-        elif arm == "teacher":
+        if arm == "teacher":
             model, options = "none", {"evidence": self.teacher(), "risk": self.work / "risk"}
         elif arm in STUDENTS:
             model, options = f"hf/{self.student(arm)}", {}

@@ -98,7 +98,7 @@ def author_and_year(edge: Edge) -> str:
 
 def say_study(edge: Edge) -> str:
     """What follows a claim, such as " (reported by Lee 2015, in women)". A curated edge has nothing."""
-    where = f"in {conditions}" if (conditions := said(edge, "conditions")) else ""
+    where = f"in {conditions.removeprefix('in ')}" if (conditions := said(edge, "conditions")) else ""
     who = f"{'suggested' if said(edge, 'hedged') else 'reported'} by {author_and_year(edge)}" * is_reported(edge)
     return f" ({', '.join(filter(None, (who, where)))})" if who or where else ""
 

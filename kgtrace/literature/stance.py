@@ -53,6 +53,8 @@ _BENEFIT = _words(
     r"|prov)\w*(?: \w+){0,3} efficacy"
     r"|treatments? (?:of choice|options?)|(?:is|are) an? (?:\w+ ){0,3}(?:treatment|therapy)|prevent(?:s|ed)|promis\w+"
 )
+_HARM = _words(r"adverse|side[- ]effects?|experienced|induc(?:e|es|ed)|(?:elevated|higher|increased) rates?|worsen\w*")
+_TRIAL_TITLE = re.compile(r"(?i)\bto (?:reduce|improve|prevent|treat)\b[^.]*[:-] an? [^.]*\b(?:trial|study)\W*$")
 _CLAUSE = re.compile(r"(?i);(?![^()]*\))|,? \b(?:but|whereas|while|although|though|however|yet(?! to))\b")
 _ASIDE = re.compile(r"(?i)(?:, |\()(?:but|and|though) not [^,()]{1,80}[,)]")
 _TAKEN_BACK = re.compile(
@@ -79,11 +81,15 @@ def stance_of(text: str, head: Entity, tail: Entity, relation: str) -> Stance:
         return "unclear" if _DENIAL.search(text[start:end]) else "affirmed"
     if _DOUBT.search(own) or (_TAKEN_BACK.search(after) and (_DENIAL.search(after) or _is_by_chance(after))):
         return "unclear"
-    is_asked = relation != "help_diagnose" and bool(_ASKING.search(own) or text.rstrip().endswith("?"))
+    is_asked = relation != "help_diagnose" and bool(
+        _ASKING.search(own) or text.rstrip().endswith("?") or _TRIAL_TITLE.search(text)
+    )
     if denials := _DENIAL.findall(own):
         is_near = _DENIAL.search(text[max(start - 60, 0) : end]) and len(own) < 260 and not is_asked
         return "null" if is_near and len(set(map(str.lower, denials)) - {"nor"}) <= 1 else "unclear"
     if _is_by_chance(own):
+        return "unclear"
+    if relation == "treatment_for" and _HARM.search(own) and not _BENEFIT.search(own):
         return "unclear"
     if is_asked or (relation == "treatment_for" and not _BENEFIT.search(own)):
         return "asked"

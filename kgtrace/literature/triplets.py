@@ -118,7 +118,8 @@ def _name(sentence: Sentence, entity: Entity, spelled: dict[str, str]) -> str:
         return found if is_short and found else word[0]
 
     name = re.sub(r" ?\([^\W_]{2,8}\)", "", sentence.name(entity)) or sentence.name(entity)
-    return spelled.get(key_of(name)) or re.sub(r"[^\W_]+", long, name)
+    # "Quetiapine XR" may be all that "XR" stands for.
+    return re.sub(r"(?i)\b(\w+) \1\b", r"\1", spelled.get(key_of(name)) or re.sub(r"[^\W_]+", long, name))
 
 
 def _joined(sentence: Sentence, number: int, kind: str) -> Iterator[int]:
@@ -138,15 +139,15 @@ def _end(sentence: Sentence, number: int, spelled: dict[str, str]) -> End:
 
 def _conditions(sentence: Sentence, relation: Relation, spelled: dict[str, str]) -> Iterator[str]:
     ends = (relation.head, relation.tail)
-    for number in (n for end in ends for n in _joined(sentence, end, "occurs_in") if n not in ends):
-        yield _name(sentence, sentence.entities[number], spelled)
+    settings = (n for end in ends for n in _joined(sentence, end, "occurs_in") if n not in ends)
+    yield from (named := [_name(sentence, sentence.entities[number], spelled) for number in settings])
     head, tail = (sentence.entities[end] for end in ends)
     start, end = min(head.start, tail.start), max(head.end, tail.end)
     clause, names = clauses_around(sentence.text, start, end)[0], f"{sentence.name(head)}; {sentence.name(tail)}"
     # A group may also open the sentence, as in "In mice, ...", and then holds for each clause.
     opening = re.match(r"(?i)(in|among) [^,]{1,60},", sentence.text)
     text = re.sub(r"(?i)\bthan\b.*|\bcompared (with|to) [^,]*", "", f"{opening[0] if opening else ''} {clause}")
-    groups = groups_in(text) - (groups_in(names) - {"animals"})
+    groups = groups_in(text) - (groups_in(names) - {"animals"}) - groups_in("; ".join(named))
     groups -= {"women", "men"} if {"women", "men"} <= groups_in(text) else set()
     for group in sorted(groups - {"adults"} if "children" not in groups else groups):
         yield next(re.finditer(rf"(?i)\b(?:{GROUPS[group]})\b", text))[0].lower() if group == "animals" else group

@@ -1,7 +1,6 @@
 """A Hugging Face model in this process, on a CPU or a GPU."""
 
 import asyncio
-import platform
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -31,7 +30,7 @@ from kgtrace.llm.interface import (
     with_tool_branches,
     yes_share,
 )
-from kgtrace.llm.precision import uses_bfloat16
+from kgtrace.llm.precision import is_x86, uses_bfloat16
 
 _SPELLINGS = [space + word for word in ("Yes", "No", "yes", "no", "YES", "NO") for space in ("", " ")]
 _ONE_LINE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
@@ -39,13 +38,9 @@ _SERVE_IT = "Serve it with vLLM, and pass --model vllm/<name>."
 
 
 def choose_precision(parameters: int) -> Precision:
-    if parameters >= 1e9 and _is_x86() and not torch.cuda.is_available():
+    if parameters >= 1e9 and is_x86() and not torch.cuda.is_available():
         return "int8"
     return "bfloat16" if uses_bfloat16() else "float32"
-
-
-def _is_x86() -> bool:
-    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 class LocalModel:
@@ -90,7 +85,7 @@ class LocalModel:
             raise ModelError(f"{self._name} has layers that kgtrace cannot run in process. {_SERVE_IT}")
         parameters = outline.num_parameters()
         precision = choose_precision(parameters) if self._precision == "auto" else self._precision
-        if precision == "int8" and not _is_x86():
+        if precision == "int8" and not is_x86():
             raise ModelError("--precision int8 needs an x86 CPU. Leave it at auto.")
         model: Any = transformers.AutoModelForCausalLM.from_pretrained(
             weights, dtype="auto" if precision == "int8" else precision, attn_implementation=ATTENTION

@@ -1,6 +1,13 @@
-"""Whether this machine computes in bfloat16."""
+"""Which number types this machine computes in."""
+
+import platform
 
 import torch
+
+
+def is_x86() -> bool:
+    """The eight-bit kernels run there alone."""
+    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 def uses_bfloat16() -> bool:

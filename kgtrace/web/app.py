@@ -9,6 +9,7 @@ from fastapi import APIRouter, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import ConfigDict
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
@@ -28,17 +29,22 @@ MOST_CONVERSATIONS = 500
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
 
 
-class RisksAsked(Frozen):
+class _Body(Frozen):
+    # Built late, a model makes FastAPI print warnings at its first request.
+    model_config = ConfigDict(defer_build=False)
+
+
+class RisksAsked(_Body):
     patient: str
     without: list[Code] = []
     target: str | None = None
 
 
-class Opening(Frozen):
+class Opening(_Body):
     patient: str | None = None
 
 
-class Question(Frozen):
+class Question(_Body):
     question: str
 
 

@@ -61,6 +61,11 @@ def test_a_denial_reaches_no_further_than_its_clause(text, expected):
     assert stance_of((sentence := marked(text)).text, *sentence.entities, "risk_factor_of") == expected
 
 
+def test_a_side_effect_is_no_treatment_and_a_trials_title_is_no_finding():
+    texts = ("One patient on [lithium] experienced [tremor].", "[Mentors] to reduce [gout]: a randomised trial")
+    assert [stance_of((s := marked(t)).text, *s.entities, "treatment_for") for t in texts] == ["unclear", "asked"]
+
+
 def triplets(*sentences, title=None):
     passage = Passage(part="abstract", text="x")
     return triplets_of(Paper(title=title, passages=[passage]), [(sentence, passage) for sentence in sentences])[0]

@@ -1,6 +1,7 @@
 """A trained span model: its folder, and its reading of sentences."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from kgtrace.literature.spans.decoding import Chances, Spans, agreed, blended, c
 from kgtrace.literature.spans.encoding import Speller, Window, in_batches, load_encoder
 from kgtrace.literature.spans.fitting import computing
 from kgtrace.literature.spans.network import Network
+from kgtrace.llm.int8 import quantize
+from kgtrace.llm.precision import is_x86
 
 _HEADS, _CUES, _ENCODER = "heads.safetensors", "cues.npz", "encoder"
 _BATCH_TOKENS, _FAINT = 1024, 0.02
@@ -35,13 +38,18 @@ class SpanExtractor:
         self.card, self.cues, self.speller = card, cues, Speller(tokenizer, card.lowercase)
         self.network = Network(encoder, len(card.entity_types), len(card.relation_types))
         self.network.to("cuda" if torch.cuda.is_available() else "cpu")
+        self._is_quantized = False
 
     @classmethod
     def load(cls, folder: Path) -> "SpanExtractor":
+        """For reading alone: on a CPU, its encoder is made eight-bit."""
         extractor = cls(
             read_card(folder), Cues(np.load(folder / _CUES)["weights"]), *load_encoder(str(folder / _ENCODER))
         )
         extractor.network.load_state_dict(load_file(folder / _HEADS), strict=False)
+        if is_x86() and not torch.cuda.is_available():
+            quantize(extractor.network.encoder)
+            extractor._is_quantized = True
         return extractor
 
     def save(self, folder: Path) -> None:
@@ -57,7 +65,7 @@ class SpanExtractor:
     def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
         """A document at a time, so that what is found in one does not depend on its neighbours."""
         self.network.eval()
-        with torch.no_grad(), computing(self.network):
+        with torch.no_grad(), nullcontext() if self._is_quantized else computing(self.network):
             return [reading for document in by_document(sentences) for reading in self._read(document)]
 
     def _read(self, document: list[Sentence]) -> list[Reading]:
