@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 TRACE_FORMAT = 1
 
 System = Literal["icd9", "icd10", "icd10who", "snomed"]
+Coding = Literal[System, "drug", "procedure"]
+EXTRA_CODINGS: tuple[Coding, ...] = ("drug", "procedure")
 Split = Literal["train", "validation", "test"]
 Protocol = Literal["patient", "paper"]
 When = Literal["index", "earlier"]
@@ -55,7 +57,7 @@ class Link(Frozen):
     """Where a code or a phrase lies in the graph. `node` is None where nothing fits."""
 
     code: str | None
-    system: System | None
+    system: Coding | None
     title: str | None
     node: Node | None = None
     other_nodes: tuple[Node, ...] = ()
@@ -71,7 +73,7 @@ class Link(Frozen):
 class Diagnosis(Frozen):
     """A code in a record. `visits` counts the visits that have it, and `visits_ago` lists them: 0 is the index."""
 
-    system: System
+    system: Coding
     code: str
     title: str | None
     when: When

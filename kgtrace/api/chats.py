@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Unpack
 
 from kgtrace.api.inputs import Files, cohort_of, files, hosts
 from kgtrace.api.runs import targets_for
 from kgtrace.chat.clinic import Clinic
 from kgtrace.chat.service import Setup
 from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.layouts import RecordOptions
 from kgtrace.errors import InputError
 from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import warn
-from kgtrace.files.times import DateOrder
 from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.risk.store import load_model
-from kgtrace.schema import System
 from kgtrace.student.folder import find_student
 from kgtrace.tools.context import Context
 from kgtrace.tracing.risks import check_fits_run, predictor_for
@@ -36,12 +35,11 @@ def chat_setup(
     tools_by: Literal["auto", "model", "router"] = "auto",
     base_url: str | None = None,
     allow_remote: str | Sequence[str] = (),
-    system: System | None = None,
-    date_order: DateOrder | None = None,
     xrefs: Files = (),
     synonyms: Files = (),
     links: str | Path | None = None,
     embedder: str = DEFAULT_EMBEDDER,
+    **records: Unpack[RecordOptions],
 ) -> Setup:
     """The protocol, and by default the targets, are those of the risk model or the student."""
     address = locate(model, base_url, hosts(allow_remote))
@@ -55,7 +53,7 @@ def chat_setup(
         check_fits_run(fitted.card, chosen, protocol)
     if pupil:
         check_student_fits(pupil, chosen, protocol, explain=False)
-    cohort = None if patients is None else cohort_of(patients, system, date_order)
+    cohort = None if patients is None else cohort_of(patients, records, card.visits if card else None, labels=False)
     loaded = graph_for_patients(graph, hosts(allow_remote))
     knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
     context, placed = Context(loaded, protocol, embedder, knowledge), []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Unpack
 
 import numpy as np
 import polars as pl
@@ -10,13 +10,13 @@ import polars as pl
 from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
 from kgtrace.cohort.cases import IndexVisit, Sampling, sample_visits
 from kgtrace.cohort.cohort import Cohort
-from kgtrace.cohort.targets import load_targets
+from kgtrace.cohort.layouts import RecordOptions
+from kgtrace.cohort.targets import load_targets, looked_for
 from kgtrace.errors import InputError
 from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import note, progress_bar, warn
-from kgtrace.files.times import DateOrder
 from kgtrace.files.writing import refuse_existing
 from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.risk.card import Card
@@ -26,7 +26,7 @@ from kgtrace.risk.histories import Histories
 from kgtrace.risk.model import FOLDS
 from kgtrace.risk.predictor import Predictor
 from kgtrace.risk.store import load_model, save_model
-from kgtrace.schema import Protocol, Split, System
+from kgtrace.schema import Protocol, Split
 from kgtrace.tools.context import Context
 from kgtrace.tracing.risks import predictor_for, report_caveats
 
@@ -45,13 +45,12 @@ def fit(
     validation_size: int | None = None,
     seed: int = 0,
     split_seed: int = 0,
-    system: System | None = None,
-    date_order: DateOrder | None = None,
     xrefs: Files = (),
     synonyms: Files = (),
     links: str | Path | None = None,
     embedder: str = DEFAULT_EMBEDDER,
     allow_remote: str | Sequence[str] = (),
+    **records: Unpack[RecordOptions],
 ) -> Card:
     """Fit a risk model into the new folder `out`, and give its `model.json`.
 
@@ -62,7 +61,8 @@ def fit(
     sampling = checked(Sampling, protocol=protocol, split=split or "all", seed=seed, split_seed=split_seed, **sizes)
     folder, chosen = Path(out).expanduser(), load_targets(targets)
     refuse_existing(folder)
-    cohort, loaded = cohort_of(patients, system, date_order), graph_for_patients(graph, hosts(allow_remote))
+    cohort, loaded = cohort_of(patients, records), graph_for_patients(graph, hosts(allow_remote))
+    chosen = looked_for(chosen, cohort.definition.when)
     knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
     context = Context(loaded, protocol, embedder, knowledge)
     for target in chosen:
@@ -105,13 +105,12 @@ def predict(
     *,
     graph: Graph | str | Path | None = None,
     all_visits: bool = False,
-    system: System | None = None,
-    date_order: DateOrder | None = None,
     allow_remote: str | Sequence[str] = (),
+    **records: Unpack[RecordOptions],
 ) -> pl.DataFrame:
     """`patient_id`, `visit_id`, `target` and `risk` for each living patient's last visit, or for every visit."""
     model = load_model(Path(risk).expanduser())
-    cohort, card = cohort_of(patients, system, date_order), model.card
+    cohort, card = cohort_of(patients, records, model.card.visits, labels=False), model.card
     context = (
         None if graph is None else Context(graph_for_patients(graph, hosts(allow_remote)), card.protocol, card.embedder)
     )

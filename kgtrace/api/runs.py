@@ -3,20 +3,20 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, TypeVar, Unpack
 
 from anyio.from_thread import start_blocking_portal
 
-from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
+from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts, take_record_options
 from kgtrace.cohort.cohort import Cohort
-from kgtrace.cohort.targets import Target, load_targets, target_key
-from kgtrace.files.times import DateOrder
+from kgtrace.cohort.layouts import RecordOptions
+from kgtrace.cohort.targets import Target, load_targets, looked_for, target_key
 from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.llm.interface import Precision
 from kgtrace.risk.store import read_card
 from kgtrace.runs import iter_traces
-from kgtrace.schema import Protocol, Split, Style, System, Trace
+from kgtrace.schema import Protocol, Split, Style, Trace
 from kgtrace.student.folder import Student, find_student
 from kgtrace.tracing.estimate import Estimate, estimate_job
 from kgtrace.tracing.job import Job, Settings, make_job
@@ -26,12 +26,10 @@ from kgtrace.tracing.summary import RunSummary
 T = TypeVar("T")
 
 
-class TraceOptions(TypedDict, total=False):
+class TraceOptions(RecordOptions, total=False):
     """The flags of `kgtrace trace`, with the same defaults."""
 
     targets: str | Path | Sequence[str] | None
-    system: System | None
-    date_order: DateOrder | None
     protocol: Protocol
     split: Split | Literal["all"]
     visits: Literal["pairs", "last", "all"]
@@ -111,17 +109,18 @@ def job_inputs(
         "xrefs": files(options.get("xrefs", ())),
         "synonyms": files(options.get("synonyms", ())),
     }
-    named, system, date_order = (given.pop(name, None) for name in ("targets", "system", "date_order"))
+    named, records = given.pop("targets", None), take_record_options(given)
     settings = checked(Settings, **given)
     # The quick checks come before the slow reading.
     student = student or find_student(
         locate(settings.model, settings.base_url, settings.allow_remote), settings.student
     )
-    fitted = student.card.definitions if student else read_card(settings.risk).definitions if settings.risk else ()
-    targets = targets_for(named, fitted)
+    card = student.card if student else read_card(settings.risk) if settings.risk else None
+    targets = targets_for(named, card.definitions if card else ())
     paths = {"patients": patients, "graph": graph}
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
-    cohort = cohort_of(patients, system, date_order)
+    cohort = cohort_of(patients, records, card.visits if card else None)
+    targets = looked_for(targets, cohort.definition.when)
     return cohort, graph_for_patients(graph, settings.allow_remote), targets, settings, sources
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import JsonValue, computed_field
 
 from kgtrace.errors import KgtraceError
-from kgtrace.schema import Edge, Frozen, Node, System
+from kgtrace.schema import Coding, Edge, Frozen, Node
 
 CHAT_FORMAT = 1
 Outcome = Literal["answered", "asked", "declined", "failed"]
@@ -28,7 +28,7 @@ class Citation(Frozen):
     text: str
     source: str
     patient: str | None = None
-    system: System | None = None
+    system: Coding | None = None
     code: str | None = None
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()

@@ -16,7 +16,14 @@ from kgtrace.evidence.sentences import capitalised, name_of, percent, say_code, 
 from kgtrace.schema import Diagnosis, GraphPath, Link, Record, Trace
 
 _LETTERS = {"code": "C", "absent": "A", "path": "P", "risk": "R"}
-_SYSTEMS = {"icd9": "ICD-9-CM", "icd10": "ICD-10-CM", "icd10who": "ICD-10", "snomed": "SNOMED CT"}
+_SYSTEMS = {
+    "icd9": "ICD-9-CM",
+    "icd10": "ICD-10-CM",
+    "icd10who": "ICD-10",
+    "snomed": "SNOMED CT",
+    "drug": "its drugs",
+    "procedure": "its procedures",
+}
 # A student's trace of a patient, where the chat's model is one.
 AskStudent = Callable[[Patient, Target, bool], Awaitable[Trace | None]]
 
@@ -126,7 +133,7 @@ class Desk:
             Citation(
                 kind="risk",
                 label=target.name,
-                text=f"{capitalised(target.name)}{note}: {percent(account.risk)}, if the patient is seen again.",
+                text=f"{capitalised(target.name)}{note}: {percent(account.risk)}, {target.condition}.",
                 source=f"The risk model, fitted on {card.training_pairs:,} pairs of visits"
                 f"{'' if auroc is None else f', with a held-out AUROC of {auroc:.2f} for this disease'}. "
                 "Its factors multiply to the odds.",

@@ -21,7 +21,7 @@ from kgtrace.evidence.sentences import listing, name_of
 from kgtrace.evidence.titles import affirmed, status_of, tidy
 from kgtrace.evidence.words import QUALIFIERS, Stems, in_sentence, stems
 from kgtrace.graph.relations import CONDITION_TYPES
-from kgtrace.schema import Diagnosis, Link, Node, System
+from kgtrace.schema import Coding, Diagnosis, Link, Node
 from kgtrace.tools.context import Context
 
 _NAMES = yaml.safe_load(Path(__file__).with_name("names.yaml").read_text("utf-8"))
@@ -58,7 +58,9 @@ class Diseases:
     def __init__(self, context: Context, targets: Sequence[Target], titles: Mapping[Code, str | None]) -> None:
         self._context, self._lexicon, self._titles = context, context.lexicon, titles
         self._targets = {t.key: Disease(t.name, t.name, place(t, context.lexicon), t, t) for t in targets}
-        self.systems: list[System] = [system for system, _ in Counter(code[0] for code in titles).most_common()]
+        self.systems: list[Coding] = [
+            system for system, _ in Counter(code[0] for code in titles).most_common() if system in SHAPES
+        ]
         self._by_name, self._defaults = _by_names(targets), _by_names(load_targets())
         self._titled = {stems(tidy(title)): title for title in reversed(list(titles.values())) if title}
 
@@ -118,7 +120,7 @@ class Diseases:
             return Disease(in_sentence(text), text, self._link(Query(text)).nodes, definition=definition)
         raise self._unknown(phrase, key)
 
-    def code_for(self, disease: Disease, systems: Sequence[System]) -> Code | None:
+    def code_for(self, disease: Disease, systems: Sequence[Coding]) -> Code | None:
         """The code by which this cohort's coders would most likely write it."""
         if disease.code:
             return disease.code

@@ -1,14 +1,13 @@
 """The commands that answer questions: chat, web and mcp."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
 from kgtrace.cli.options import (
     AllowRemote,
     BaseUrl,
-    DateOrderOption,
     Embedder,
     GraphOption,
     Json,
@@ -17,7 +16,6 @@ from kgtrace.cli.options import (
     OptionalGraph,
     StudentOption,
     Synonyms,
-    SystemOption,
     Targets,
     Xrefs,
     given,
@@ -25,6 +23,7 @@ from kgtrace.cli.options import (
     print_result,
     without,
 )
+from kgtrace.cli.records import reads_patients
 from kgtrace.errors import InputError
 
 OptionalPatients = Annotated[
@@ -37,6 +36,7 @@ ToolsBy = Annotated[
 ]
 
 
+@reads_patients(labels=False)
 def chat(
     patients: OptionalPatients = None,
     graph: OptionalGraph = None,
@@ -51,11 +51,10 @@ def chat(
     synonyms: Synonyms = None,
     links: Links = None,
     embedder: Embedder = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     base_url: BaseUrl = None,
     allow_remote: AllowRemote = None,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Ask about a patient's risk. With no arguments, it opens the demo."""
     options = without(given(**locals()), "patient", "ask", "json")
@@ -85,6 +84,7 @@ def chat(
         raise Exit(2)
 
 
+@reads_patients(labels=False)
 def web(
     patients: OptionalPatients = None,
     graph: OptionalGraph = None,
@@ -100,10 +100,9 @@ def web(
     synonyms: Synonyms = None,
     links: Links = None,
     embedder: Embedder = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     base_url: BaseUrl = None,
     allow_remote: AllowRemote = None,
+    **records: Any,
 ) -> None:
     """Serve the page for patients, the chat and a run's traces. With no arguments, it opens the demo."""
     options = without(given(**locals()), "run", "port", "browser")
@@ -120,6 +119,7 @@ def web(
         )
 
 
+@reads_patients(labels=False)
 def mcp(
     graph: GraphOption,
     patients: OptionalPatients = None,
@@ -132,9 +132,8 @@ def mcp(
     synonyms: Synonyms = None,
     links: Links = None,
     embedder: Embedder = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     allow_remote: AllowRemote = None,
+    **records: Any,
 ) -> None:
     """Offer the tools to an assistant, over standard input and output."""
     options = without(given(**locals()), "share_patients", "patients")

@@ -1,19 +1,18 @@
 """The commands that look at inputs: fetch and cohort."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from kgtrace.cli.options import (
-    DateOrderOption,
     Json,
     Patients,
-    SystemOption,
     Targets,
     print_json,
     print_result,
 )
+from kgtrace.cli.records import reads_patients
 
 
 def fetch(
@@ -36,18 +35,18 @@ def fetch(
         print(downloads.fetch(name, to, url, check))
 
 
+@reads_patients(labels=True)
 def cohort(
     patients: Patients,
     targets: Targets = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Count a cohort's patients, visits, pairs and positives."""
     from kgtrace.cli.tables import render_cohort
     from kgtrace.cohort.layouts import load_cohort
 
-    summary = load_cohort(patients, system=system, date_order=date_order).summary(targets)
+    summary = load_cohort(patients, **records).summary(targets)
     if json:
         print_json(summary.model_dump())
     else:

@@ -7,12 +7,15 @@ from typing import Any
 from kgtrace.errors import InputError, did_you_mean
 
 FILE = Path("kgtrace.toml")
+LARGEST_FILE = 1 << 20
 
 
 def read_defaults(command: Any) -> dict[str, Any]:
     """A key serves every command that has that flag; under `[trace]`, it serves that command alone."""
     if not FILE.is_file():
         return {}
+    if FILE.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{FILE} is over {LARGEST_FILE >> 20} MB, the limit for settings.")
     try:
         table = tomllib.loads(FILE.read_text("utf-8-sig"))
     except (ValueError, RecursionError) as error:

@@ -1,14 +1,13 @@
 """The commands that evaluate: score, judge, rate and bench."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from kgtrace.cli.options import (
     AllowRemote,
     BaseUrl,
-    DateOrderOption,
     Embedder,
     GraphOption,
     Json,
@@ -16,12 +15,12 @@ from kgtrace.cli.options import (
     Patients,
     ProtocolOption,
     SplitSeed,
-    SystemOption,
     Targets,
     given,
     print_json,
     print_result,
 )
+from kgtrace.cli.records import reads_patients
 from kgtrace.errors import InputError
 
 rate = Typer(no_args_is_help=True, rich_markup_mode=None, help="Have clinicians compare two runs' explanations, blind.")
@@ -105,6 +104,7 @@ def import_ratings(
     print_json(ratings.model_dump()) if json else print_result(render_ratings(ratings))
 
 
+@reads_patients(labels=True)
 def bench(
     patients: Patients,
     graph: GraphOption,
@@ -125,11 +125,10 @@ def bench(
         int | None, Option(min=1, help="Leave out targets with fewer test positives. [default: 20, if any has]")
     ] = None,
     embedder: Embedder = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     base_url: BaseUrl = None,
     allow_remote: AllowRemote = None,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Compare the risk model, classical baselines and language models on the same test cases."""
     from kgtrace.api.inputs import checked, hosts
@@ -151,7 +150,7 @@ def bench(
     )
     check_models(settings)
     cohort, loaded = (
-        load_cohort(patients, system=system, date_order=date_order),
+        load_cohort(patients, **records),
         graph_for_patients(graph, settings.allow_remote),
     )
     results = run_bench(

@@ -1,14 +1,13 @@
 """The command that links codes and phrases, and exports links for correction."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from kgtrace.cli.options import (
     AllowRemote,
     BaseUrl,
-    DateOrderOption,
     Embedder,
     Json,
     Links,
@@ -16,24 +15,24 @@ from kgtrace.cli.options import (
     OptionalGraph,
     ProtocolOption,
     Synonyms,
-    SystemOption,
     Xrefs,
     given,
     print_json,
     print_result,
 )
+from kgtrace.cli.records import reads_patients
 from kgtrace.errors import InputError
 
 if TYPE_CHECKING:
     from kgtrace.schema import Link
 
 
+@reads_patients(labels=False)
 def link(
     codes: Annotated[
         list[str] | None, Argument(metavar="CODE...", help="Codes; or, without --system, phrases.")
     ] = None,
     graph: OptionalGraph = None,
-    system: SystemOption = None,
     patients: Annotated[
         Path | None, Option("--patients", metavar="PATIENTS", help="Link every code of a cohort.")
     ] = None,
@@ -47,10 +46,10 @@ def link(
     model: ModelOption = "none",
     protocol: ProtocolOption = "patient",
     embedder: Embedder = None,
-    date_order: DateOrderOption = None,
     base_url: BaseUrl = None,
     allow_remote: AllowRemote = None,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Find the graph's nodes for codes or phrases."""
     from kgtrace.api.links import cohort_queries
@@ -60,11 +59,12 @@ def link(
     from kgtrace.evidence.linking.sheet import check_new_sheet, write_links
     from kgtrace.files.progress import note
 
+    system = records["system"]
     if export:
         check_new_sheet(export)
     if (codes and run) or not (codes or run or patients):
         raise InputError("Give codes or phrases to link, or else --patients or --from-run.")
-    cohort = load_cohort(patients, system=system, date_order=date_order) if patients and not (codes or run) else None
+    cohort = load_cohort(patients, **records) if patients and not (codes or run) else None
     if run:
         found = _links_of(run)
     elif graph is None:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-Patients = Annotated[Path, Argument(metavar="PATIENTS", help="A MIMIC folder, or a table of diagnoses.")]
+Patients = Annotated[Path, Argument(metavar="PATIENTS", help="MIMIC, OMOP, MEDS, FHIR, UK Biobank, or a table.")]
 _GRAPH = Option(metavar="G", help="A kg.csv[.gz], a built graph folder or bolt://HOST:PORT.")
 GraphOption = Annotated[str, _GRAPH]
 OptionalGraph = Annotated[str | None, _GRAPH]
@@ -19,13 +19,6 @@ ModelOption = Annotated[
 ]
 Targets = Annotated[
     str | None, Option(metavar="T", help="Built-in names with commas, all, or a YAML file. [default: ten]")
-]
-SystemOption = Annotated[
-    Literal["icd9", "icd10", "icd10who", "snomed"] | None,
-    Option(case_sensitive=False, help="The code system, where the input does not say."),
-]
-DateOrderOption = Annotated[
-    Literal["dmy", "mdy"] | None, Option(case_sensitive=False, help="How to read a date like 03/04/2020.")
 ]
 ProtocolOption = Annotated[
     Literal["patient", "paper"], Option(help="Ours, or the published recipe.", case_sensitive=False)
@@ -50,9 +43,9 @@ StudentOption = Annotated[
 Json = Annotated[bool, Option("--json", help="Write JSON, and nothing else, to standard output.")]
 
 
-def given(**options: object) -> dict[str, Any]:
+def given(records: dict[str, object] | None = None, **options: object) -> dict[str, Any]:
     """What the user set. The rest keep the defaults of the function that is called."""
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in (options | (records or {})).items() if value is not None}
 
 
 def without(options: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """The commands that fit a risk model and predict with it."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
 from kgtrace.cli.options import (
     AllowRemote,
-    DateOrderOption,
     Embedder,
     GraphOption,
     Json,
@@ -18,7 +17,6 @@ from kgtrace.cli.options import (
     Seed,
     SplitSeed,
     Synonyms,
-    SystemOption,
     Targets,
     TrainSize,
     ValidationSize,
@@ -27,8 +25,10 @@ from kgtrace.cli.options import (
     print_json,
     print_result,
 )
+from kgtrace.cli.records import reads_patients
 
 
+@reads_patients(labels=True)
 def fit(
     patients: Patients,
     graph: GraphOption,
@@ -47,10 +47,9 @@ def fit(
     synonyms: Synonyms = None,
     links: Links = None,
     embedder: Embedder = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     allow_remote: AllowRemote = None,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Fit a calibrated risk model, in which each code's contribution is exact."""
     options = given(**locals())
@@ -64,17 +63,17 @@ def fit(
     note(f"Use it with --risk {out}, in kgtrace predict or kgtrace trace.")
 
 
+@reads_patients(labels=False)
 def predict(
     patients: Patients,
     risk: Annotated[Path, Option(metavar="DIR", help="The folder that `kgtrace fit` wrote.")],
     out: Annotated[Path, Option(metavar="FILE.csv", help="Where to write the risks.")],
     graph: OptionalGraph = None,
     all_visits: Annotated[bool, Option("--all-visits", help="Every visit, and not each patient's last.")] = False,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     allow_remote: AllowRemote = None,
+    **records: Any,
 ) -> None:
-    """Write each patient's risk of each target: the chance that it is coded if they are seen again."""
+    """Write each patient's risk of each target."""
     options = given(**locals())
     del options["out"]
     from kgtrace.api.risk import predict

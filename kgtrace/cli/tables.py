@@ -32,11 +32,14 @@ def render_cohort(summary: CohortSummary) -> RenderableType:
         rows.append((target, f"{count:,}", share, f"{unknown:,}" if unknown else None))
     header = ("Target", "Next visits with it", "Share", "Cannot be labelled" if summary.unlabelled else "")
     notes = [f"Skipped {count:,}: {reason}." for reason, count in summary.skipped.items()]
+    entries = ", ".join(f"{count:,} {system}" for system, count in summary.entries.items())
+    notes = [f"Codes: {entries}.", *summary.notes, *notes]
     if summary.untitled_codes:
         notes.append(f"{summary.untitled_codes:,} codes have no title. They are kept.")
     if summary.unlabelled:
         notes.append("A visit cannot be labelled where its codes are too coarse for a target, or of another system.")
-    counts = f"{summary.patients:,} patients, {summary.visits:,} visits, {summary.pairs:,} pairs of adjacent visits"
+    counts = f"{summary.patients:,} patients, {summary.visits:,} visits, {summary.pairs:,} pairs of "
+    counts += f"a visit and what is coded {summary.definition.when}" if summary.definition.when else "adjacent visits"
     return Group(Text(f"{summary.layout}: {counts}.\n"), table(header, rows), *map(Text, notes))
 
 

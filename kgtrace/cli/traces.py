@@ -1,14 +1,13 @@
 """The commands that write and read traces: demo, trace and show."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from kgtrace.cli.options import (
     AllowRemote,
     BaseUrl,
-    DateOrderOption,
     Embedder,
     GraphOption,
     Json,
@@ -20,7 +19,6 @@ from kgtrace.cli.options import (
     SplitSeed,
     StudentOption,
     Synonyms,
-    SystemOption,
     Targets,
     TrainSize,
     ValidationSize,
@@ -29,6 +27,7 @@ from kgtrace.cli.options import (
     print_json,
     print_result,
 )
+from kgtrace.cli.records import reads_patients
 from kgtrace.demo import DEMO_MODEL
 from kgtrace.errors import InputError, ModelError
 
@@ -47,6 +46,7 @@ def demo(
     run_demo(out, model, print_result, **given(base_url=base_url, allow_remote=allow_remote))
 
 
+@reads_patients(labels=True)
 def trace(
     patients: Patients,
     graph: GraphOption,
@@ -74,8 +74,6 @@ def trace(
     xrefs: Xrefs = None,
     synonyms: Synonyms = None,
     links: Links = None,
-    system: SystemOption = None,
-    date_order: DateOrderOption = None,
     base_url: BaseUrl = None,
     allow_remote: AllowRemote = None,
     concurrency: Annotated[int | None, Option(min=1, help="Cases at once. [default: 8]")] = None,
@@ -92,6 +90,7 @@ def trace(
     embedder: Embedder = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and tokens, and stop.")] = False,
     json: Json = False,
+    **records: Any,
 ) -> None:
     """Write a verified trace for each patient, visit and target."""
     options = given(**locals())

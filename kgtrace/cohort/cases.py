@@ -48,6 +48,11 @@ def split_of(split_seed: int, *unit: str) -> Split:
     return "train" if bucket < 80 else "validation" if bucket < 90 else "test"
 
 
+def split_in(cohort: Cohort, split_seed: int, patient_id: str, visit_id: str | None = None) -> Split:
+    """A source's own splits come first."""
+    return cohort.splits.get(patient_id) or split_of(split_seed, patient_id, *([visit_id] if visit_id else []))
+
+
 def draw_order(seed: int, patient_id: str, visit_id: str) -> int:
     """A sample of any size is the visits for which this is least."""
     return _hash("draw", seed, patient_id, visit_id)
@@ -62,8 +67,7 @@ def sample_visits(cohort: Cohort, sampling: Sampling) -> list[IndexVisit]:
         index = index.filter("last", patient_died=False)
     visits = []
     for position, patient, visit, paired in index["position", "patient_id", "visit_id", "paired"].iter_rows():
-        unit = (patient, visit) if sampling.protocol == "paper" else (patient,)
-        split = split_of(sampling.split_seed, *unit)
+        split = split_in(cohort, sampling.split_seed, patient, visit if sampling.protocol == "paper" else None)
         if sampling.split in ("all", split):
             visits.append(IndexVisit(position, patient, visit, split, paired))
     sizes = {"train": sampling.train_size, "validation": sampling.validation_size, "test": sampling.test_size}
@@ -113,7 +117,7 @@ class Cases:
 
     def _of_visit(self, visit: IndexVisit) -> Iterator[Case]:
         record = self.cohort.record(visit.position, history=self.history)
-        next_codes = self.cohort.codes(visit.position + 1) if visit.paired else None
+        next_codes = self.cohort.later_codes(visit.position) if visit.paired else None
         for target in self.targets:
             label = None if next_codes is None else target.label(next_codes)
             yield Case(

@@ -9,7 +9,7 @@ import polars as pl
 
 from kgtrace.cohort.codes import SHORTEST_CODE, ccs_table, package_file, table_system, table_version
 from kgtrace.files.cache import cache_folder, cached
-from kgtrace.schema import System
+from kgtrace.schema import Coding
 
 _FORMAT = 1
 _INDICATORS = {
@@ -26,7 +26,7 @@ class Groups(NamedTuple):
     chronic: float
 
 
-def groups_of(codes: Sequence[tuple[System, str]]) -> list[Groups]:
+def groups_of(codes: Sequence[tuple[Coding, str]]) -> list[Groups]:
     """A code that the tables lack is filed as the nearest category that they have, if there is one."""
     wanted = [
         (row, table_system(system), code[:length])

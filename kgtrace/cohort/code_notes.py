@@ -11,7 +11,7 @@ import polars as pl
 
 from kgtrace.cohort.codes import clean_code, package_file, table_system, table_version, tabular_list
 from kgtrace.files.cache import cache_folder, cached
-from kgtrace.schema import System
+from kgtrace.schema import Coding
 
 _FORMAT = 2
 
@@ -22,7 +22,7 @@ def inclusion_terms(code: str) -> list[str]:
     return terms
 
 
-def block_title(system: System, code: str) -> str | None:
+def block_title(system: Coding, code: str) -> str | None:
     """The title of a range of ICD-10 codes, such as N17-N19."""
     return _notes()["blocks"].get(code) if "-" in code and table_system(system) == "icd10" else None
 

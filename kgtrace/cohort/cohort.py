@@ -1,37 +1,23 @@
 """A cohort: visits in time order, their diagnoses, and the record up to any one of them."""
 
-import sys
+import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import Self
 
+import numpy as np
 import polars as pl
 
 from kgtrace.cohort.codes import title_of
+from kgtrace.cohort.source import Code as Code
+from kgtrace.cohort.source import Reading, Source
 from kgtrace.cohort.targets import Target, load_targets
+from kgtrace.cohort.visits import KEYS, VisitDefinition, merged, merges, moved, of_types, paired
 from kgtrace.errors import InputError
-from kgtrace.files.cache import text_digest
-from kgtrace.schema import Diagnosis, Frozen, Record, System
-
-Code = tuple[System, str]
-
-
-@dataclass(frozen=True)
-class Source:
-    """What a reader hands over.
-
-    `visits`: patient_id, visit_id, start, end (the same type as start), age, sex, died.
-    `diagnoses`: patient_id, visit_id, system, code, priority (lower comes first).
-    """
-
-    layout: str
-    visits: pl.DataFrame
-    diagnoses: pl.DataFrame
-    titles: Mapping[Code, str] = field(default_factory=dict)
-    skipped: Mapping[str, int] = field(default_factory=dict)
+from kgtrace.schema import EXTRA_CODINGS, Coding, Diagnosis, Frozen, Record
 
 
 class CohortSummary(Frozen):
@@ -43,45 +29,39 @@ class CohortSummary(Frozen):
     unlabelled: dict[str, int]
     skipped: dict[str, int]
     untitled_codes: int
+    entries: dict[str, int]
+    definition: VisitDefinition
+    notes: tuple[str, ...]
 
 
 class Cohort:
     """Patients and their visits. Make one with `kgtrace.load_cohort`."""
 
-    def __init__(self, source: Source) -> None:
-        keys = ["patient_id", "visit_id"]
-        known = source.diagnoses.join(source.visits, on=keys, how="semi")
-        coded = (
-            known.sort("priority", "code")
-            .unique([*keys, "system", "code"], maintain_order=True)
-            .group_by(keys)
-            .agg(codes=pl.struct("system", "code"))
+    def __init__(self, source: Source, reading: Reading, definition: VisitDefinition) -> None:
+        skipped, every = Counter(reading.skipped), source.full_visits()
+        chosen = of_types(every, definition.visit_type or source.usual_types, skipped)
+        moves = merges(chosen)
+        skipped["contact merged into another visit"] += len(moves)
+        visits = merged(chosen, moves).sort("patient_id", "start", "end", "visit_id")
+        entries, left_out = source.entries, every.join(chosen, on=KEYS, how="anti")
+        if len(left_out):
+            entries = entries.join(left_out, on=KEYS, how="anti")
+            skipped["code of a visit of another type"] += len(source.entries) - len(entries)
+        self._vocabulary, rows = _numbered(moved(entries, moves), visits)
+        skipped["diagnosis of an unknown visit"] += len(entries) - len(rows)
+        visits = visits.with_columns(numbers=_lists(rows, len(visits)))
+        # Diagnoses have the lowest numbers.
+        diagnoses = (~self._vocabulary["system"].is_in(EXTRA_CODINGS)).sum()
+        visits = visits.with_columns(coded=(pl.col("numbers").list.first() < diagnoses).fill_null(False))
+        kept = paired(visits, definition).filter("coded").drop("coded", "type", "part_of")
+        self._visits = kept.with_row_index("position")
+        skipped["visit without diagnoses"] += len(visits) - len(kept)
+        skipped.update(
+            {why: n for why, n in sorted(kept["unpaired"].drop_nulls().value_counts().rows()) if why != "last"}
         )
-        visits = source.visits.join(coded, on=keys, how="left").sort("patient_id", "start", "end", "visit_id")
-
-        def following(column: str) -> pl.Expr:
-            return pl.col(column).list.len().shift(-1) if column == "codes" else pl.col(column).shift(-1)
-
-        has_next = following("patient_id").eq_missing(pl.col("patient_id"))
-        # An empty next visit is unknown, not negative; and codes exist only from their stay's end.
-        unpaired = (
-            pl.when(~has_next)
-            .then(pl.lit("last"))
-            .when("died")
-            .then(pl.lit("pair after a death"))
-            .when(following("codes").is_null())
-            .then(pl.lit("pair whose next visit has no diagnoses"))
-            .when(following("start") < pl.col("end"))
-            .then(pl.lit("pair of overlapping visits"))
-        )
-        self._visits = visits.with_columns(unpaired=unpaired).drop_nulls("codes").with_row_index("position")
-        self._titles = source.titles
-        self.layout = source.layout
-        skipped = Counter(source.skipped)
-        skipped["diagnosis of an unknown visit"] += source.diagnoses.height - known.height
-        skipped["visit without diagnoses"] += visits.height - self._visits.height
-        skipped.update(reason for reason in self._visits["unpaired"].drop_nulls() if reason != "last")
-        self.skipped = dict(+skipped)
+        self._titles = {code: reading.titles[code] for code in self._codes if code in reading.titles}
+        self.layout, self.splits, self.lists_once = source.layout, source.splits, source.lists_once
+        self.definition, self.skipped, self.notes = definition, dict(+skipped), tuple(dict.fromkeys(reading.notes))
 
     def __len__(self) -> int:
         """The number of visits with diagnoses."""
@@ -103,23 +83,36 @@ class Cohort:
     @cached_property
     def digest(self) -> str:
         """A hash of the content, which the file's name, format and row order do not change."""
-        titles = sorted(self._titles.items())
-        return text_digest(self._visits.drop("start", "end").write_ndjson(), repr(titles))
+        described = (self._codes, sorted(self._titles.items()), sorted(self.splits.items()))
+        digest = hashlib.sha256(repr(described).encode())
+        for some in self._visits.drop("start", "end").iter_slices(100_000):
+            digest.update(some.write_ndjson().encode())
+        return digest.hexdigest()
 
-    def title(self, system: System, code: str) -> str | None:
+    def title(self, system: Coding, code: str) -> str | None:
         return self._titles.get((system, code)) or title_of(system, code)
 
     def codes(self, position: int) -> list[Code]:
-        systems, codes, starts = self._flat_codes
-        span = slice(starts[position], starts[position + 1])
-        return list(zip(systems[span], codes[span], strict=True))
+        return self._codes_between(position, position + 1)
+
+    def later_codes(self, position: int) -> list[Code]:
+        """Those that give a paired visit its label."""
+        first = position + self._visits["step"][position]
+        return self._codes_between(first, first + self._visits["span"][position])
+
+    def _codes_between(self, first: int, after: int) -> list[Code]:
+        numbers, starts = self._flat
+        return [self._codes[number] for number in numbers[starts[first] : starts[after]].tolist()]
 
     @cached_property
-    def _flat_codes(self) -> tuple[list[System], list[str], list[int]]:
-        """As plain lists, since a run asks for each visit's codes many times and polars is slow a row at a time."""
-        rows = self._visits["codes"].explode().struct.unnest()
-        systems, codes = ([sys.intern(text) for text in rows[column]] for column in ("system", "code"))
-        return cast(list[System], systems), codes, [0, *self._visits["codes"].list.len().cum_sum()]
+    def _codes(self) -> list[Code]:
+        return self._vocabulary.rows()
+
+    @cached_property
+    def _flat(self) -> tuple[np.ndarray, np.ndarray]:
+        """As arrays, since a run asks for each visit's codes many times and polars is slow a row at a time."""
+        numbers = self._visits["numbers"]
+        return numbers.explode().to_numpy(), np.concatenate([[0], numbers.list.len().cum_sum()])
 
     def position(self, patient_id: str, visit_id: str | None = None) -> int:
         """The place of a patient's visit, by default their last."""
@@ -141,20 +134,31 @@ class Cohort:
 
     def timelines(self, positions: Sequence[int], history: bool = True) -> pl.DataFrame:
         """`known_at` for many visits at once: `row` (a place in `positions`), `position`, and visits `ago`."""
-        first = pl.col("position").min().over("patient_id") if history else pl.col("position")
+        first = self._firsts if history else pl.col("position")
         asked = self._visits.select("position", "end", first=first)[list(positions)].with_row_index("row")
         rows = asked.select("row", "end", position=pl.int_ranges("position", pl.col("first").cast(pl.Int64) - 1, -1))
         rows = rows.explode("position")
         rows = rows.filter(self._visits["end"].gather(rows["position"]) <= rows["end"])
         return rows.select("row", "position", ago=pl.int_range(pl.len()).over("row"))
 
+    def outcomes(self, positions: Sequence[int]) -> pl.DataFrame:
+        """As `timelines`, of the later visits that give these paired visits their labels."""
+        first = pl.col("position").cast(pl.Int64) + pl.col("step")
+        asked = self._visits.select("position", "step", "span")[list(positions)].with_row_index("row")
+        return asked.select("row", position=pl.int_ranges(first, first + pl.col("span")), ago=0).explode("position")
+
     def details(self, positions: Sequence[int]) -> pl.DataFrame:
-        """A row for each of these visits: visit_id, start, end, age, sex, and codes."""
-        return self._visits.select("visit_id", "start", "end", "age", "sex", "codes")[list(positions)]
+        """A row for each of these visits: visit_id, start, end, age and sex."""
+        return self._visits.select("visit_id", "start", "end", "age", "sex")[list(positions)]
+
+    def entries(self, positions: Sequence[int] | None = None) -> pl.DataFrame:
+        """A row for each code of these visits, or of all: `visit` (a place in `positions`), system and code."""
+        visits = self._visits.select("numbers")
+        rows = (visits if positions is None else visits[list(positions)]).with_row_index("visit").explode("numbers")
+        return self._vocabulary[rows["numbers"]].with_columns(rows["visit"])
 
     def record(self, position: int, *, history: bool = True) -> Record:
         """What was known at the end of a visit."""
-        visit = self._visits.row(position, named=True)
         seen = self.known_at(position, history)
         coded_at: dict[Code, list[int]] = {}
         for ago, earlier in enumerate(seen):
@@ -171,35 +175,84 @@ class Cohort:
             )
             for (system, code), visits_ago in coded_at.items()
         )
-        return Record(diagnoses=diagnoses, visits=len(seen), age=visit["age"], sex=visit["sex"])
+        age, sex = (self._visits[column][position] for column in ("age", "sex"))
+        return Record(diagnoses=diagnoses, visits=len(seen), age=age, sex=sex)
+
+    @cached_property
+    def _firsts(self) -> pl.Series:
+        """For each visit, its patient's first."""
+        return self._visits.select(pl.col("position").min().over("patient_id")).to_series()
 
     def _earlier(self, position: int) -> Iterator[int]:
-        patients, ends = self._visits["patient_id"], self._visits["end"]
-        for earlier in range(position - 1, -1, -1):
-            if patients[earlier] != patients[position]:
-                return
-            if ends[earlier] <= ends[position]:
-                yield earlier
+        first = self._firsts[position]
+        *ends, end = self._visits["end"][first : position + 1].to_physical().to_list()
+        return (first + place for place in reversed(range(len(ends))) if ends[place] <= end)
+
+    def part(self, positions: Sequence[int]) -> tuple[Self, list[int]]:
+        """The patients of these visits alone, and the visits' places there."""
+        firsts = self._firsts.to_numpy()
+        starts = np.unique(firsts[list(positions)])
+        kept = np.concatenate(list(map(np.arange, starts, np.searchsorted(firsts, starts, "right"))))
+        part = copy(self)
+        for worked_out in ("digest", "_codes", "_flat", "_firsts"):
+            vars(part).pop(worked_out, None)
+        visits = self._visits[kept].drop("position").with_row_index("position")
+        used = visits["numbers"].explode().unique().sort()
+        renumbered = pl.element().replace_strict(used, range(len(used)), return_dtype=used.dtype)
+        part._visits = visits.with_columns(pl.col("numbers").list.eval(renumbered))
+        part._vocabulary, part.splits = self._vocabulary[used], {}
+        part._titles = {code: self._titles[code] for code in part._codes if code in self._titles}
+        return part, np.searchsorted(kept, positions).tolist()
 
     def summary(self, targets: str | Path | Sequence[str] | None = None) -> CohortSummary:
         """Counts of patients, visits and pairs, of next visits with each target, and of what was skipped."""
-        rows = self._visits.select("position", "codes").explode("codes").unnest("codes")
-        codes = rows.select("system", "code").unique()
-        next_visits = rows.join(self.index.filter("paired").select(pl.col("position") + 1), on="position")
-        labels = {target.key: _labels(target, codes, next_visits) for target in load_targets(targets)}
+        pairs, (numbers, _) = self._visits.filter(pl.col("unpaired").is_null()), self._flat
+        first = pairs["position"].to_numpy() + pairs["step"].to_numpy()
+        labels = {
+            target.key: self._labels(target, first, first + pairs["span"].to_numpy())
+            for target in load_targets(targets)
+        }
+        counted = self._vocabulary.with_columns(count=np.bincount(numbers, minlength=len(self._codes)))
         return CohortSummary(
             layout=self.layout,
             patients=self._visits["patient_id"].n_unique(),
             visits=len(self),
-            pairs=self._visits["unpaired"].null_count(),
-            positives={key: int(label.sum()) for key, label in labels.items()},
-            unlabelled={key: label.null_count() for key, label in labels.items() if label.null_count()},
+            pairs=len(pairs),
+            positives={key: positive for key, (positive, _) in labels.items()},
+            unlabelled={key: unknown for key, (_, unknown) in labels.items() if unknown},
             skipped=self.skipped,
-            untitled_codes=sum(self.title(*code) is None for code in codes.iter_rows()),
+            untitled_codes=sum(self.title(*code) is None for code in self._codes),
+            entries=dict(counted.group_by("system").agg(pl.col("count").sum()).sort("system").rows()),
+            definition=self.definition,
+            notes=self.notes,
         )
 
+    def _labels(self, target: Target, first: np.ndarray, after: np.ndarray) -> tuple[int, int]:
+        """How many of these spans of visits have the target, and how many others might."""
+        (numbers, starts), matches = self._flat, [target.matches(*code) for code in self._codes]
 
-def _labels(target: Target, codes: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
-    matches = pl.Series([target.matches(*code) for code in codes.iter_rows()], dtype=pl.Boolean)
-    matched = rows.join(codes.with_columns(match=matches), on=["system", "code"])
-    return matched.group_by("position").agg(pl.col("match").any(ignore_nulls=False))["match"]
+        def has(answer: bool | None) -> np.ndarray:
+            of_visits = np.logical_or.reduceat(np.array([match is answer for match in matches])[numbers], starts[:-1])
+            before = np.concatenate([[0], of_visits.cumsum()])
+            return np.asarray(before[after] > before[first])
+
+        positive = has(True)
+        return int(positive.sum()), int((has(None) & ~positive).sum())
+
+
+def _numbered(entries: pl.DataFrame, visits: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The codes, diagnoses first; and each entry of a known visit as `row`, `is_extra`, `priority` and `number`."""
+    is_extra = pl.col("system").is_in(EXTRA_CODINGS).alias("is_extra")
+    known = entries.lazy().join(visits.lazy().select(KEYS).with_row_index("row"), on=KEYS)
+    rows = known.select("row", "system", "code", "priority").collect(engine="streaming")
+    codes = rows.lazy().select("system", "code").unique().sort(is_extra, "code", "system").collect(engine="streaming")
+    numbered = rows.lazy().join(codes.lazy().with_row_index("number"), on=["system", "code"])
+    return codes, numbered.select("row", is_extra, "priority", "number").collect(engine="streaming")
+
+
+def _lists(rows: pl.DataFrame, visits: int) -> pl.Series:
+    """Each visit's codes, once each, in their order."""
+    ordered = rows.sort("row", "is_extra", "priority", "number")
+    lists = ordered.group_by("row", maintain_order=True).agg(pl.col("number").unique(maintain_order=True))
+    every = pl.DataFrame({"row": pl.int_range(visits, eager=True).cast(lists["row"].dtype)})
+    return every.join(lists, on="row", how="left", maintain_order="left")["number"]

@@ -1,37 +1,151 @@
 """Recognises the layout of a file or folder of patients, and reads it."""
 
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import TypedDict, Unpack, get_args
+
+from pydantic import ValidationError
 
 from kgtrace.cohort.cohort import Cohort
-from kgtrace.cohort.mimic import find_mimic, read_mimic
-from kgtrace.cohort.plain import read_plain
-from kgtrace.errors import InputError
+from kgtrace.cohort.readers import claims, fhir, meds, mimic, omop, uci, ukb
+from kgtrace.cohort.readers.coding import read_code_map
+from kgtrace.cohort.readers.columns import find_roles, has_roles, headers_of, read_columns_flag
+from kgtrace.cohort.readers.fhir_files import fhir_files
+from kgtrace.cohort.readers.folders import tables_in
+from kgtrace.cohort.readers.table import read_plain
+from kgtrace.cohort.readers.ukb_main import MainData, is_ukb_main
+from kgtrace.cohort.source import Reading, Source
+from kgtrace.cohort.visits import VisitDefinition
+from kgtrace.errors import InputError, first_fault
+from kgtrace.files.progress import warn
 from kgtrace.files.times import DateOrder
 from kgtrace.schema import System
 
+_FOLDERS: tuple[tuple[Callable[[Path], bool], Callable[[Path, Reading], Source]], ...] = (
+    (mimic.is_mimic, mimic.read_mimic),
+    (omop.is_omop, omop.read_omop),
+    (meds.is_meds, meds.read_meds),
+)
+_LAYOUTS = "MIMIC, OMOP, MEDS, FHIR, UK Biobank, Medicare claims, or a table of diagnoses"
+_MOST_TABLES = 200
 
-def load_cohort(path: str | Path, *, system: System | None = None, date_order: DateOrder | None = None) -> Cohort:
-    """Read a MIMIC-III or MIMIC-IV folder, or a plain table. `system` serves rows that name none."""
-    path = Path(path).expanduser()
-    if system not in (None, *get_args(System)):
-        raise InputError(f"There is no code system {system!r}. Choose from: {', '.join(get_args(System))}.")
+
+class RecordOptions(TypedDict, total=False):
+    """The flags that say how to read patients, and what counts as a visit."""
+
+    system: System | None
+    date_order: DateOrder | None
+    columns: str | Sequence[str] | Mapping[str, str] | None
+    code_map: str | Path | None
+    restore_zeros: bool | None
+    visit_type: str | Sequence[str] | None
+    min_gap: int | None
+    horizon: int | None
+    with_: str | Sequence[str] | None
+
+
+def definition_of(options: RecordOptions) -> VisitDefinition:
+    try:
+        definition = VisitDefinition.model_validate({name: v for name, v in options.items() if v is not None})
+    except ValidationError as error:
+        name, _, fault = first_fault(error).partition(": ")
+        raise InputError(f"--{name.partition('.')[0].strip('_').replace('_', '-')} is wrong. {fault}.") from error
+    if definition.horizon and definition.horizon < definition.min_gap:
+        raise InputError("--horizon is less than --min-gap, so no visit could fit. Both count from the index visit.")
+    return definition
+
+
+def load_cohort(path: str | Path, **options: Unpack[RecordOptions]) -> Cohort:
+    """Read patients in any layout that kgtrace knows. `system` serves rows that name none."""
+    if unknown := options.keys() - RecordOptions.__annotations__.keys():
+        raise TypeError(f"load_cohort() got an unexpected keyword argument {min(unknown)!r}")
+    path, system, code_map = Path(path).expanduser(), options.get("system"), options.get("code_map")
+    for flag, value, kind in (("system", system, System), ("date-order", options.get("date_order"), DateOrder)):
+        if value not in (None, *get_args(kind)):
+            raise InputError(f"There is no --{flag} {value!r}. Choose from: {', '.join(get_args(kind))}.")
     if not path.exists():
-        raise InputError(f"{path}: no such file or folder. Give a MIMIC folder or a table of diagnoses.")
-    if not path.is_dir():
-        source = read_plain(path, system, date_order)
-    elif tables := find_mimic(path):
-        source = read_mimic(tables, date_order)
-    else:
-        names = ", ".join(sorted(file.name for file in path.iterdir())[:8]) or "nothing"
-        raise InputError(
-            f"{path} is no MIMIC folder: it has {names}, but no admissions and diagnoses_icd tables. "
-            "For a plain table (patient_id, visit, code), name the file itself."
-        )
-    cohort = Cohort(source)
+        raise InputError(f"{path}: no such file or folder. Give {_LAYOUTS}.")
+    definition = definition_of(options)
+    reading = Reading(
+        system,
+        options.get("date_order"),
+        read_columns_flag(options.get("columns") or {}),
+        read_code_map(Path(code_map).expanduser()) if code_map else None,
+        bool(options.get("restore_zeros")),
+        definition.with_,
+    )
+    source = _read(path, reading)
+    for extra in definition.with_:
+        if not (source.entries["system"] == extra.removesuffix("s")).any():
+            warn(f"{path} has no {extra} that kgtrace can read, so --with adds none.")
+    cohort = Cohort(source, reading, definition)
     if not len(cohort):
         reasons = "".join(f"; skipped {count:,}: {reason}" for reason, count in cohort.skipped.items())
-        raise InputError(
-            f"The cohort in {path} is empty: no visit has a diagnosis{reasons}. Export it again with its rows."
-        )
+        raise InputError(f"The cohort in {path} is empty: no visit has a diagnosis{reasons}. Check the export.")
     return cohort
+
+
+def _read(path: Path, reading: Reading) -> Source:
+    if not path.is_dir():
+        return (
+            fhir.read_fhir(path, reading) if fhir_files(path) else _read_tables(path, {path: headers_of(path)}, reading)
+        )
+    for fits, read in () if reading.columns else _FOLDERS:
+        if fits(path):
+            return read(path, reading)
+    tables = tables_in(path)[:_MOST_TABLES]
+    resources = next((folder for folder in (path, path / "fhir") if folder.is_dir() and fhir_files(folder)), None)
+    headers = {table: _headers_if_any(table) for table in tables}
+    try:
+        return _read_tables(path, headers, reading)
+    except _NoTableError:
+        if resources:
+            return fhir.read_fhir(resources, reading)
+        raise
+
+
+class _NoTableError(InputError):
+    """No table in a folder holds diagnoses."""
+
+
+def _headers_if_any(table: Path) -> list[list[str]]:
+    """A folder may hold other files, which need not be readable."""
+    try:
+        return headers_of(table)
+    except InputError as error:
+        warn(f"{error} It is passed over.")
+        return []
+
+
+def _read_tables(path: Path, headers: Mapping[Path, list[list[str]]], reading: Reading) -> Source:
+    def those(fits: Callable[[list[str]], bool]) -> dict[Path, list[str]]:
+        found = {table: next(filter(fits, rows), None) for table, rows in headers.items()}
+        return {table: header for table, header in found.items() if header}
+
+    def known(fits: Callable[[list[str]], bool]) -> dict[Path, list[str]]:
+        return {} if reading.columns else those(fits)
+
+    main, records = known(is_ukb_main), path if ukb.has_ukb_records(path) else None
+    if main or records:
+        data = MainData(table := _only(path, main), main[table], reading) if main else None
+        return ukb.read_ukb(records, data, reading)
+    if found := known(claims.is_claims):
+        return claims.read_claims(found, known(claims.is_beneficiaries), reading)
+    wide = known(uci.is_uci)
+    candidates = wide | those(lambda header: has_roles(header, reading.columns))
+    if path.is_dir() and not candidates:
+        names = ", ".join(sorted(file.name for file in path.iterdir())[:8]) or "nothing"
+        raise _NoTableError(
+            f"{path} has {names}, and is none of {_LAYOUTS}. Name the table of diagnoses itself, "
+            "with --columns if its columns have other names."
+        )
+    table = _only(path, candidates) if path.is_dir() else path
+    if table in wide:
+        return uci.read_uci(table, reading)
+    return read_plain(table, find_roles(table, headers[table], reading.columns), reading)
+
+
+def _only(folder: Path, tables: Mapping[Path, object]) -> Path:
+    if len(tables) > 1:
+        raise InputError(f"{folder} has diagnoses in {' and in '.join(table.name for table in tables)}. Name one.")
+    return next(iter(tables))

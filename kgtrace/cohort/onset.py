@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from kgtrace.cohort.cases import Cases, Sampling, sample_visits, split_of
+from kgtrace.cohort.cases import Cases, Sampling, sample_visits, split_in
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target, read_definitions, target_from, target_key
 from kgtrace.errors import InputError, first_fault
@@ -71,7 +71,7 @@ def onset_cases(
     outcomes: dict[int, bool] = {}
     left_out = Counter[str]()
     for patient, positions in sorted(by_patient.items()):
-        if sampling.split not in ("all", split_of(sampling.split_seed, patient)):
+        if sampling.split not in ("all", split_in(cohort, sampling.split_seed, patient)):
             continue
         index = next(
             (position for position in positions if onset.index.label(cohort.codes(position)) is not False), None

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from kgtrace.cohort.codes import ccs_prefixes, ccs_whole_codes, clean_code, table_system
 from kgtrace.errors import InputError, did_you_mean, first_fault
-from kgtrace.schema import Frozen, Role, System
+from kgtrace.schema import EXTRA_CODINGS, Coding, Frozen, Role, System
 
 DEFAULT_TARGETS = 10
 LARGEST_FILE = 1 << 20
@@ -23,7 +23,7 @@ _CODE_SHAPES = {
 }
 
 Course = Literal["chronic", "acute"]
-Prefixes = dict[System, tuple[str, ...]]
+Prefixes = dict[Coding, tuple[str, ...]]
 
 
 class Target(Frozen):
@@ -41,37 +41,42 @@ class Target(Frozen):
     nodes_from_user: bool = False
     synonyms: tuple[str, ...] = ()
 
-    def matches(self, system: System, code: str) -> bool | None:
+    @property
+    def condition(self) -> str:
+        """What a risk of this disease takes for granted."""
+        return f"if the patient is seen again{f', {self.horizon}' if self.horizon else ''}"
+
+    def matches(self, system: Coding, code: str) -> bool | None:
         """Whether a code means this disease. None where the code is too coarse, or of another system."""
         return code in self.whole_codes.get(table_system(system), ()) or _matches(self.codes, system, code)
 
-    def role_of(self, system: System, code: str) -> Role:
+    def role_of(self, system: Coding, code: str) -> Role:
         if self.matches(system, code):
             return "target"
         return "replaces-target" if _matches(self.replaced_by, system, code) else "other"
 
-    def covers(self, system: System) -> bool:
-        return system in self.codes or table_system(system) in self.codes
+    def covers(self, system: Coding) -> bool:
+        return system in EXTRA_CODINGS or system in self.codes or table_system(system) in self.codes
 
-    def is_recoded_with(self, system: System, code: str) -> bool:
+    def is_recoded_with(self, system: Coding, code: str) -> bool:
         """Whether coding rules give this disease another code in a patient who has that one."""
         return bool(_matches(self.recoded_with, system, code))
 
-    def label(self, codes: Iterable[tuple[System, str]]) -> bool | None:
+    def label(self, codes: Iterable[tuple[Coding, str]]) -> bool | None:
         """Whether a visit has this disease. None where one of its codes might hide it."""
         known = self._matched
         found = {known[code] if code in known else known.setdefault(code, self.matches(*code)) for code in codes}
         return True if True in found else None if None in found else False
 
     @cached_property
-    def _matched(self) -> dict[tuple[System, str], bool | None]:
+    def _matched(self) -> dict[tuple[Coding, str], bool | None]:
         return {}
 
 
-def _matches(codes: Prefixes, system: System, code: str) -> bool | None:
+def _matches(codes: Prefixes, system: Coding, code: str) -> bool | None:
     prefixes = codes.get(system, codes.get(table_system(system)))
     if prefixes is None:
-        return None
+        return False if system in EXTRA_CODINGS else None
     if system == "snomed":
         return code in prefixes
     if code.startswith(prefixes):
@@ -95,6 +100,10 @@ def load_targets(spec: str | Path | Sequence[str] | None = None) -> list[Target]
         raise InputError("No target was named. Leave --targets out for the ten defaults.")
     phenotypes = [key for key, fields in _definitions().items() if "ccs" in fields]
     return [_built_in(key) for key in (phenotypes if keys == ["all"] else dict.fromkeys(keys))]
+
+
+def looked_for(targets: Iterable[Target], when: str | None) -> list[Target]:
+    return [target if when is None else target.model_copy(update={"horizon": when}) for target in targets]
 
 
 def find_built_in(name: str) -> Target | None:

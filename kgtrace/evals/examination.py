@@ -15,7 +15,7 @@ from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import Subject
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Model
-from kgtrace.schema import Case, Link, Style, System, Trace
+from kgtrace.schema import Case, Coding, Link, Style, Trace
 from kgtrace.tracing import ablations
 from kgtrace.tracing.job import Job
 from kgtrace.tracing.shared import blank_choices, complete_choices, subjects_of
@@ -31,7 +31,7 @@ class Examination:
         self._ablation = "no-graph" if job.without_graph else ablation
         self._context, self._plain = job.context.with_model(model), job.context
         self._choices = job.borrowed or blank_choices(job.context)
-        self._links: dict[tuple[System, str], Link] = {}
+        self._links: dict[tuple[Coding, str], Link] = {}
         self._subjects: dict[str, Subject] = {}
         self._style: Style | None = None
         self._lock = asyncio.Lock()

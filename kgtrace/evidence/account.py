@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgtrace.schema import Artefact, Comorbidity, System
+from kgtrace.schema import Artefact, Coding, Comorbidity
 
 MOST_CODES = 5
 # Less than this changes the odds by under 5%.
@@ -29,7 +29,7 @@ class Account:
     `others` holds the baseline, age, sex and the length of the record.
     """
 
-    codes: dict[tuple[System, str], Contribution]
+    codes: dict[tuple[Coding, str], Contribution]
     uncoded: float
     others: dict[str, float]
     base_rate: float | None
@@ -47,7 +47,7 @@ class Account:
     def verdict(self) -> bool:
         return self.threshold is not None and self.risk >= self.threshold
 
-    def largest(self) -> list[tuple[System, str]]:
+    def largest(self) -> list[tuple[Coding, str]]:
         """The target's own codes, then the few others that count most."""
         ranked = sorted(self.codes, key=lambda code: (-abs(self.codes[code].value), code))
         others = [code for code in ranked if not self.codes[code].is_own and abs(self.codes[code].value) >= SMALLEST]

@@ -7,9 +7,9 @@ from kgtrace.cohort.codes import SHORTEST_CODE, table_system, title_of
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.titles import affirmed
 from kgtrace.evidence.words import Stems, stems
-from kgtrace.schema import Diagnosis, Link, Node, Record, System
+from kgtrace.schema import Coding, Diagnosis, Link, Node, Record
 
-Links = Mapping[tuple[System, str], Link]
+Links = Mapping[tuple[Coding, str], Link]
 _ROUGH = ("site", "icd-parent")
 
 
@@ -21,11 +21,11 @@ class Chart:
         self._mentioned: dict[Stems, set[bool]] = {}
         self._own = [(diagnosis, link) for diagnosis, link in self.entries if link.status != "family-history"]
 
-    def find(self, system: System, code: str) -> tuple[Diagnosis, Link] | None:
+    def find(self, system: Coding, code: str) -> tuple[Diagnosis, Link] | None:
         return self._by_code.get((system, code))
 
     @cached_property
-    def _by_code(self) -> dict[tuple[System, str], tuple[Diagnosis, Link]]:
+    def _by_code(self) -> dict[tuple[Coding, str], tuple[Diagnosis, Link]]:
         return dict(zip(self.codes, self.entries, strict=True))
 
     @cached_property
@@ -65,11 +65,11 @@ class Chart:
         return self._categories.isdisjoint(categories) and self._unlinked <= {system for system, _ in categories}
 
     @cached_property
-    def _categories(self) -> set[tuple[System, str]]:
+    def _categories(self) -> set[tuple[Coding, str]]:
         return {(table_system(diagnosis.system), diagnosis.code[:SHORTEST_CODE]) for diagnosis, _ in self._own}
 
     @cached_property
-    def _unlinked(self) -> set[System]:
+    def _unlinked(self) -> set[Coding]:
         """The systems in which some illness has no node, or only one that could hide anything."""
         present = ((diagnosis, link) for diagnosis, link in self._own if link.status == "current")
         return {table_system(d.system) for d, link in present if not link.node or link.method in _ROUGH}

@@ -117,7 +117,7 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
         if subject.is_named_by(code):
             if not has_target:
                 yield replace(finding, text=f"{coded} {_NAMING[code.status].format(subject.target.name)}")
-        elif code.status in ("current", "history") and (
+        elif (code.status in ("current", "history") or code.system == "drug") and (
             path := next((p for p in evidence.paths if p.nodes[0] in code.nodes and p.id not in used), None)
         ):
             used.add(path.id)

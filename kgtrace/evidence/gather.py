@@ -20,6 +20,7 @@ from kgtrace.graph.relations import kind_of
 from kgtrace.schema import (
     AbsentEvidence,
     CodeEvidence,
+    Coding,
     Diagnosis,
     Evidence,
     Given,
@@ -29,7 +30,6 @@ from kgtrace.schema import (
     Protocol,
     Role,
     Route,
-    System,
 )
 
 TARGET_CODES = 2
@@ -64,7 +64,7 @@ class Subject:
     choice: Choice
     lexicon: Lexicon
     has_graph: bool = True
-    _bearings: dict[tuple[System, str], Bearing] = field(default_factory=dict)
+    _bearings: dict[tuple[Coding, str], Bearing] = field(default_factory=dict)
 
     def bearing(self, diagnosis: Diagnosis, link: Link) -> Bearing:
         """Worked out once a code, since a run has one link for each."""
@@ -78,6 +78,8 @@ class Subject:
 
     def _best_route(self, link: Link) -> Route | None:
         """From any of a code's nodes. A path chosen for the target beats the rest. A weak one needs a chosen node."""
+        if link.system == "drug":
+            return next((route for route in self.reach.of_drugs(link.nodes) if strength(route) >= STRONG), None)
         # What a relative had is no start for a path: it is not this patient's risk factor.
         routes = self.reach.best_of(link.nodes) if link.status in ("current", "history") else []
         strong = max(map(strength, routes), default=0) >= STRONG

@@ -24,6 +24,7 @@ WEAK = 0.08
 HUB_EXPONENT = 0.4
 LARGEST_FAMILY = 40
 _GENERALISING = 0.9
+_PRESCRIBED, _FEW_USES = 0.7, 5
 
 # PrimeKG made its groups from like names, and some wrongly: "hemoglobinopathy" holds acute myocardial infarction.
 # So a group's parent or child counts in full only if their names have a word in common.
@@ -37,6 +38,7 @@ _DOWN: Move = ("subtype", False)
 _HAS: Move = ("feature", True)
 _IN: Move = ("feature", False)
 _LEADS: Move = ("risk", True)
+_TREATS: Move = ("treatment", None)
 _FAMILY = (_KIN, _UP, _DOWN)
 
 # The only walks that count. None crosses a denial or a mode of inheritance, or runs against a cause.
@@ -132,6 +134,28 @@ class Reach:
 
     def best_of(self, sources: Sequence[Node]) -> list[Route]:
         return diverse(sorted((route for node in sources for route in self.routes(node)), key=strength, reverse=True))
+
+    def of_drugs(self, drugs: Sequence[Node]) -> list[Route]:
+        """A drug hints at what it treats: the target, or a condition next to it. The more uses it has, the less."""
+        routes = []
+        for drug in drugs:
+            uses = self._step(np.array([self._graph.number(drug)]), _TREATS)[1]
+            weight = _PRESCRIBED * max(len(set(uses.tolist())) / _FEW_USES, 1) ** -HUB_EXPONENT
+            for use in map(self._graph.at, sorted(set(uses.tolist()))):
+                if not (edge := self._edge(drug, use, _TREATS)):
+                    continue
+                if use in self.targets:
+                    routes.append(Route(path=GraphPath(nodes=(drug, use), edges=(edge,)), score=round(weight, 3)))
+                elif self._may_start(use) and self._may_bridge(use):
+                    routes += [
+                        Route(
+                            path=GraphPath(nodes=(drug, *onward.path.nodes), edges=(edge, *onward.path.edges)),
+                            score=round(weight * strength(onward), 3),
+                        )
+                        for onward in self._direct(use)
+                        if len(onward.path.edges) == 1
+                    ]
+        return sorted((route for route in routes if strength(route) >= WEAK), key=strength, reverse=True)
 
     def sources(self) -> list[Node]:
         """The conditions that have a good path of their own, the best first."""

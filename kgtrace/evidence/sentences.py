@@ -113,7 +113,7 @@ def _claim(start: Node, edge: Edge, end: Node, prefer_end: bool) -> tuple[Node, 
 
 
 def say_code(code: Diagnosis) -> str:
-    number = dotted(code.system, code.code)
+    number = "a drug" if code.system == "drug" and code.title else dotted(code.system, code.code)
     return f'"{code.title}" ({number})' if code.title else f"The untitled code {number}"
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kgtrace.schema import Status, System
+from kgtrace.schema import EXTRA_CODINGS, Coding, Status
 
 # A code of any other status names no illness, and has no node.
 ILLNESS_STATUSES: tuple[Status, ...] = ("current", "history", "family-history")
@@ -42,7 +42,9 @@ _BOILERPLATE = re.compile(
 )
 
 
-def status_of(system: System | None, code: str | None, title: str | None) -> Status:
+def status_of(system: Coding | None, code: str | None, title: str | None) -> Status:
+    if system in EXTRA_CODINGS:
+        return "treatment"
     ranges = _STATUS_BY_CODE.get((system or "").removesuffix("who"), {})
     by_code: Status = next((status for pattern, status in ranges.items() if re.match(pattern, code or "")), "current")
     said = (status for pattern, status in _STATUS_BY_TITLE.items() if re.search(pattern, title or "", re.IGNORECASE))

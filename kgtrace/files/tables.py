@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +19,8 @@ ROW = "row_in_file"
 HEADER_SEARCH_ROWS = 30
 WHOLLY_QUOTED = r'^"([^"]|"")*"$'
 _SEPARATORS = ",;\t|"
-_LONGEST_HEADER = 1 << 20
+LARGEST_WORKBOOK = 2 << 30
+_LONGEST_HEADER = 1 << 22
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 
@@ -56,15 +58,17 @@ def read_table(
     *,
     others: bool = False,
     plain_tabs: bool = False,
+    fill: bool = False,
 ) -> pl.DataFrame:
     """The named columns as stripped text, empty cells null, with `ROW` giving each row's number.
 
     Rows above the header, empty rows and repeats of the header are passed over. A text file may
     open with any number of lines that start with `comment`. `others` keeps the remaining columns too.
     `plain_tabs` is for formats in which tabs alone part the cells, and a quotation mark may be text.
+    `fill` gives an optional column that the file lacks as an empty one.
     """
     [table] = read_batches(path, required, optional, comment, others=others, plain_tabs=plain_tabs)
-    return table
+    return table.with_columns(pl.lit(None, pl.String).alias(name) for name in optional if fill and name not in table)
 
 
 def read_batches(
@@ -113,15 +117,32 @@ def layout_of(path: Path, layouts: Sequence[Sequence[str]], comment: str = "") -
 
 def find_header(path: Path, layouts: Sequence[Sequence[str]], comment: str = "") -> Header:
     """The header of a text table that has one of these sets of columns."""
+    headers = _text_headers(path, comment)
+    return headers[_best_header(path, [header.cells for header in headers], layouts)]
+
+
+def possible_headers(path: Path) -> list[list[str]]:
+    """Each of a table's first rows, in each way that it could be read."""
+    with reading(path):
+        if path.suffix.lower() == ".parquet":
+            return [pl.scan_parquet(path, glob=False).collect_schema().names()]
+        if path.suffix.lower() in _WORKBOOKS:
+            sheets = _sheets(path, HEADER_SEARCH_ROWS).values()
+            return [[cell or "" for cell in row] for sheet in sheets for row in sheet.iter_rows()]
+        return [header.cells for header in _text_headers(path, "")]
+
+
+def _text_headers(path: Path, comment: str) -> list[Header]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         numbered = enumerate(iter(lambda: file.readline(_LONGEST_HEADER), ""))
         lines = dict(islice(dropwhile(lambda e: comment and e[1].startswith(comment), numbered), HEADER_SEARCH_ROWS))
         end = "\r" if file.newlines == "\r" else "\n"
-    readings = [(number, separator) for number in lines for separator in _SEPARATORS]
-    headers = [next(csv.reader([lines[n]], delimiter=s, skipinitialspace=True), []) for n, s in readings]
-    best = _best_header(path, headers, layouts)
-    return Header(headers[best], *readings[best], end)
+    return [
+        Header(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []), number, separator, end)
+        for number, line in lines.items()
+        for separator in _SEPARATORS
+    ]
 
 
 @contextmanager
@@ -159,17 +180,32 @@ def _open(
     return header.cells, header.line + 2, header.scan(path, quoted=False).select(unquoted)
 
 
-def _read_workbook(path: Path, layouts: Sequence[Sequence[str]]) -> tuple[list[str], int, pl.LazyFrame]:
+def _sheets(path: Path, rows: int | None = None) -> dict[str, pl.DataFrame]:
     import fastexcel
 
     try:
+        if _unpacked_size(path) > LARGEST_WORKBOOK:
+            raise InputError(
+                f"{path} unpacks to over {LARGEST_WORKBOOK >> 30} GB, the limit for a workbook. Save it as CSV."
+            )
         book = fastexcel.read_excel(path)
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        return {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, n_rows=rows, dtypes="string").to_polars()
             for name in book.sheet_names
         }
-    except fastexcel.FastExcelError as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} cannot be read as a workbook. Save it again, or as CSV UTF-8.") from error
+
+
+def _unpacked_size(path: Path) -> int:
+    if not zipfile.is_zipfile(path):
+        return path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
+def _read_workbook(path: Path, layouts: Sequence[Sequence[str]]) -> tuple[list[str], int, pl.LazyFrame]:
+    sheets = _sheets(path)
     places = [(name, n) for name, sheet in sheets.items() for n in range(min(len(sheet), HEADER_SEARCH_ROWS))]
     headers = [[cell or "" for cell in sheets[name].row(n)] for name, n in places]
     best = _best_header(path, headers, layouts)

@@ -10,6 +10,7 @@ from kgtrace.files.tables import refuse_rows
 
 DateOrder = Literal["dmy", "mdy"]
 
+_COMPACT = r"^((?:18|19|2\d)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
 _CLOCKS = ("", " %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", " %H:%M:%S%.f%#z")
 _PLAIN = ("%Y-%m-%d", "%d-%B-%Y", "%B-%d-%Y", "%d%B%Y")
 _BY_ORDER: dict[DateOrder, str] = {"dmy": "%d-%m-%Y", "mdy": "%m-%d-%Y"}
@@ -18,8 +19,11 @@ _BY_ORDER: dict[DateOrder, str] = {"dmy": "%d-%m-%Y", "mdy": "%m-%d-%Y"}
 def read_times(path: Path, table: pl.DataFrame, column: str, order: DateOrder | None = None) -> pl.Series:
     """The column as times. Empty cells stay null; anything else that is no date is an error."""
     values = table[column].drop_nulls().unique()
+    if values.is_empty():
+        return table[column].cast(pl.Int64).cast(pl.Datetime("us"))
     text = (
         values.str.replace(r"(\d)T(\d)", "$1 $2")
+        .str.replace(_COMPACT, "$1-$2-$3")
         .str.replace(r"^(\w+)[-/., ]+(\w+)[-/., ]+(\d+),?", "$1-$2-$3")
         .str.replace(r"^(\d{4})-(\d\d)$", "$1-$2-01")
     )
@@ -41,6 +45,17 @@ def read_times(path: Path, table: pl.DataFrame, column: str, order: DateOrder | 
             "Pass --date-order dmy or --date-order mdy."
         )
     return table[column].replace_strict(values, best, default=None, return_dtype=best.dtype)
+
+
+def read_order(path: Path, table: pl.DataFrame, column: str, order: DateOrder | None = None) -> pl.Series:
+    """A column that puts rows in order: of numbers, or of dates."""
+    values = table[column].drop_nulls().unique()
+    numbers = values.cast(pl.Float64, strict=False).fill_nan(None)
+    if numbers.null_count() * 2 > len(numbers) or values.str.contains(_COMPACT).all():
+        return read_times(path, table, column, order)
+    faulty = table.filter(pl.col(column).is_in(values.filter(numbers.is_null()).implode()))
+    refuse_rows(path, faulty, column, "Give all visits a number, or all a date.")
+    return table[column].cast(pl.Float64 if values.cast(pl.Int64, strict=False).null_count() else pl.Int64)
 
 
 def _parse(text: pl.Series, days: tuple[str, ...]) -> pl.Series:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from kgtrace.cohort.targets import Target
+from kgtrace.cohort.visits import VisitDefinition
 from kgtrace.schema import Frozen, Protocol
 
 RISK_FORMAT = 1
@@ -43,3 +44,4 @@ class Card(Frozen):
     codes: int
     targets: dict[str, TargetCard]
     definitions: tuple[Target, ...]
+    visits: VisitDefinition = VisitDefinition()

@@ -168,7 +168,7 @@ def _table_groups(codes: Sequence[Code]) -> tuple[list[Groups], Floats]:
     for (system, code), (categories, body_system, _) in zip(codes, filed, strict=True):
         table, counts = table_system(system), Counter(categories)
         groups = {f"code:{table}:{code}": 1.0}
-        if system != "snomed":
+        if system.startswith("icd"):
             groups |= {f"category:{table}:{code[:SHORTEST_CODE]}": 1.0, f"block:{table}:{code[:2]}": 1.0}
         if body_system:
             groups[f"body system:{body_system}"] = 1.0

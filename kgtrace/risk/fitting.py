@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from pydantic import JsonValue
 from scipy.sparse import csr_array
 from scipy.special import expit
@@ -78,6 +79,7 @@ def fit_model(
         codes=len(fitter.descriptions.codes),
         targets={target.key: fitter.card(fits[FOLDS], column, pooled) for column, target in enumerate(targets)},
         definitions=targets,
+        visits=cohort.definition,
     )
     hashes = np.unique(train.patients), np.unique(checks.patients)
     return RiskModel(card, fitter.descriptions, fitter.vocabulary.group_names, fitter.chronic, fits, *hashes)
@@ -186,12 +188,11 @@ def _auroc_within(odds: Floats, labels: Floats, parts: Integers) -> float:
 
 def _whole_patients(cohort: Cohort, train: Pairs, history: bool) -> tuple[Histories, Integers]:
     """A record a training patient, of every visit that their pairs show; and each one's fold."""
-    positions = np.array([visit.position for visit in train.visits], int)
+    positions = [visit.position for visit in train.visits]
     patients, owners = np.unique(train.patients, return_inverse=True)
-    known = cohort.timelines(positions.tolist(), history)
-    shown = np.concatenate([known["position"].to_numpy(), positions + 1])
-    shown, first = np.unique(shown, return_index=True)
-    whose = np.concatenate([owners[known["row"].to_numpy()], owners])[first]
+    known = pl.concat([cohort.timelines(positions, history), cohort.outcomes(positions)], how="vertical_relaxed")
+    shown, first = np.unique(known["position"].to_numpy(), return_index=True)
+    whose = owners[known["row"].to_numpy()][first]
     visits = Histories.of_visits(cohort, shown.tolist(), False)
     timeline = csr_array((np.ones(len(shown)), (whose, np.arange(len(shown)))), shape=(len(patients), len(shown)))
     unknown = np.full(len(patients), np.nan)

@@ -51,9 +51,17 @@ class Histories:
     @classmethod
     def of_visits(cls, cohort: Cohort, positions: Sequence[int], history: bool) -> Self:
         """It holds no code and no visit but those of these records."""
-        seen = cohort.timelines(positions, history)
+        return cls._of(cohort, positions, cohort.timelines(positions, history))
+
+    @classmethod
+    def of_outcomes(cls, cohort: Cohort, positions: Sequence[int]) -> Self:
+        """The later visits that give these their labels."""
+        return cls._of(cohort, positions, cohort.outcomes(positions))
+
+    @classmethod
+    def _of(cls, cohort: Cohort, positions: Sequence[int], seen: pl.DataFrame) -> Self:
         used, columns = np.unique(seen["position"].to_numpy(), return_inverse=True)
-        rows = cohort.details(used.tolist()).select("codes").with_row_index("visit").explode("codes").unnest("codes")
+        rows = cohort.entries(used.tolist())
         codes = rows.select("system", "code").unique().sort("system", "code").with_row_index("column")
         rows, index = rows.join(codes, on=["system", "code"]), cohort.details(positions)
         return cls(

@@ -26,7 +26,7 @@ class Pairs:
     @classmethod
     def of(cls, cohort: Cohort, visits: Sequence[IndexVisit], targets: Sequence[Target], history: bool) -> Self:
         records = Histories.of_visits(cohort, [visit.position for visit in visits], history)
-        labels = Histories.of_visits(cohort, [visit.position + 1 for visit in visits], False).labels(targets)
+        labels = Histories.of_outcomes(cohort, [visit.position for visit in visits]).labels(targets)
         labels[records.unreadable(targets)] = np.nan
         return cls(visits, records, labels, patient_hashes(visit.patient_id for visit in visits))
 

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from kgtrace.cohort.targets import Target
+from kgtrace.cohort.visits import VisitDefinition
 from kgtrace.evidence.account import chance
 from kgtrace.metrics.report import Figure
 from kgtrace.schema import Frozen, Protocol, Style
@@ -69,6 +70,7 @@ class StudentCard(Frozen):
     training_seconds: float
     versions: dict[str, str]
     definitions: tuple[Target, ...]
+    visits: VisitDefinition = VisitDefinition()
 
     @property
     def has_adapter(self) -> bool:

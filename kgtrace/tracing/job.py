@@ -150,7 +150,9 @@ def make_job(
         "student": "",
     }
     info = RunInfo(
-        settings=settings.model_dump(mode="json", exclude=_FREE) | {"targets": [target.key for target in targets]},
+        settings=settings.model_dump(mode="json", exclude=_FREE)
+        | {"targets": [target.key for target in targets]}
+        | cohort.definition.model_dump(mode="json"),
         inputs=inputs,
         sources=sources,
         versions={name: version(name) for name in _LIBRARIES},

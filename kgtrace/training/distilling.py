@@ -110,6 +110,7 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, leads: 
             "without_graph": bool(teaching.info.settings.get("without_graph")),
             "teacher": f"{teaching.info.settings['model']}{', with a risk model' if teaching.info.risk_model else ''}",
             "sources": teaching.info.sources,
+            "visits": teaching.info.settings,
             "pairs_seen": teaching.pairs_seen,
             "counts": counts,
             "settings": recipe.model_dump(mode="json") | {"learning_rate": recipe.rate_for(base.parameters)},

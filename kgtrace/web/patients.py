@@ -17,7 +17,7 @@ from kgtrace.cohort.codes import clean_code, dotted
 from kgtrace.cohort.cohort import Code
 from kgtrace.errors import InputError
 from kgtrace.evidence.sentences import percent
-from kgtrace.schema import Frozen, Node, System
+from kgtrace.schema import Coding, Frozen, Node
 
 PAGE = 50
 
@@ -41,7 +41,7 @@ class Visit(Frozen):
 class Coded(Frozen):
     """`at` are places in the timeline's visits."""
 
-    system: System
+    system: Coding
     code: str
     dotted: str
     title: str | None
@@ -94,8 +94,12 @@ class Directory:
     def _coded(self) -> pl.DataFrame:
         cohort = self._clinic.cohort
         assert cohort
-        rows = cohort.details(range(len(cohort))).select("codes", patient_id=cohort.index["patient_id"])
-        rows = rows.explode("codes").unnest("codes").group_by("system", "code").agg(pl.col("patient_id").unique())
+        rows = cohort.entries()
+        rows = (
+            rows.with_columns(cohort.index["patient_id"].gather(rows["visit"]))
+            .group_by("system", "code")
+            .agg(pl.col("patient_id").unique())
+        )
         return rows.with_columns(
             title=pl.Series([(cohort.title(*code) or "").lower() for code in rows["system", "code"].rows()])
         )

@@ -17,7 +17,10 @@ from kgtrace.schema import Trace
 _SHOWN, _PATIENTS_SHOWN = 3, 5
 # Among fewer, a rank would say more about the sample than about the patient.
 _FEWEST_PEERS = 10
-MEANING = "A risk is the chance that the disease is coded if the patient is seen again."
+
+
+def _meaning(desk: Desk) -> str:
+    return f"A risk is the chance that the disease is coded {desk.clinic.targets[0].condition}."
 
 
 def beside_base_rate(account: Account) -> str:
@@ -49,7 +52,7 @@ async def top_risks(desk: Desk, asked: NoArguments) -> list[Line]:
             text = f"{capitalised(disease.name)}: {beside_base_rate(accounts[target.key])}."
             lines.append(Line(text=text, cites=[cite_risk(desk, target, accounts[target.key])], bullet=True))
     desk.disease = next((d for d, _ in ranked if not desk.codes_of(d)), ranked[0][0]).name
-    return [*lines, Line(text=f"{MEANING} Only the diseases with a fitted model are ranked."), *thinness(desk)]
+    return [*lines, Line(text=f"{_meaning(desk)} Only the diseases with a fitted model are ranked."), *thinness(desk)]
 
 
 def _most_tied(desk: Desk, diseases: list[Disease]) -> list[Line]:
@@ -88,7 +91,7 @@ async def risk(desk: Desk, asked: OfDisease) -> list[Line]:
         return [*lead, having(desk, disease, of_risk=bool(trace)), *ties(desk, disease), *thinness(desk)]
     assert desk.clinic.predictor
     cite, caveat = cite_risk(desk, target, account), desk.clinic.predictor.model.card.targets[target.key].caveat
-    text = f"The risk that {disease.name} is coded, if the patient is seen again, is {beside_base_rate(account)}."
+    text = f"The risk that {disease.name} is coded, {target.condition}, is {beside_base_rate(account)}."
     return [
         Line(text=text, cites=[cite]),
         having(desk, disease, of_risk=True),
@@ -148,7 +151,7 @@ async def patients_at_risk(desk: Desk, asked: OfDisease) -> list[Line]:
             lines.append(Line(text=f"Patient {patient.id}: {beside_base_rate(account)}.", cites=[cite], bullet=True))
     return [
         *lines,
-        Line(text=f"{MEANING} Each of the {len(standing.ids):,} living patients is taken at their last visit."),
+        Line(text=f"{_meaning(desk)} Each of the {len(standing.ids):,} living patients is taken at their last visit."),
     ]
 
 

@@ -23,7 +23,7 @@ from kgtrace.evidence.linking.wordings import eponyms, is_residual, opened, word
 from kgtrace.evidence.linking.xrefs import CrossReferences, Reference
 from kgtrace.evidence.titles import illness, status_of
 from kgtrace.evidence.words import plain_name
-from kgtrace.schema import Node, System
+from kgtrace.schema import Coding, Node
 
 SAME_MEANING = 0.85
 WORTH_ASKING = 0.75
@@ -63,7 +63,7 @@ class Candidates:
         self._names, self._xrefs = names, xrefs
 
     def settled(
-        self, system: System | None, code: str | None, title: str | None, context: str = ""
+        self, system: Coding | None, code: str | None, title: str | None, context: str = ""
     ) -> Candidate | None:
         """The node where an exact cross reference or the title's own words leave no doubt."""
         references = self._xrefs.of(system, code) if system and code else []
@@ -114,7 +114,7 @@ class Candidates:
                     name, "embedding", _SHORTENED * (1 + says_more(terms, said)), floor=WORTH_ASKING, sure=False
                 )
 
-    def of_code(self, system: System, code: str, title: str | None) -> Iterator[Candidate]:
+    def of_code(self, system: Coding, code: str, title: str | None) -> Iterator[Candidate]:
         said = _said(title or "")
         yield from self._referred(system, code, title or "")
         if table_system(system) == "icd10":
@@ -180,7 +180,7 @@ class Candidates:
                 bonus = bonus if read(illness(old)).head <= name else _GUESSED
                 yield replace(found, method="icd10-equivalent", bonus=bonus, floor=0.45, sure=False)
 
-    def _above(self, system: System, parent: str, said: Terms) -> Iterator[Candidate]:
+    def _above(self, system: Coding, parent: str, said: Terms) -> Iterator[Candidate]:
         title = title_of(system, parent) or ""
         # A category's inclusion of "and other ..." or "related ..." leaves its name untrue of some of its codes.
         found = [] if _is_open_ended(title) else self._true_of(title, "icd-parent")
@@ -190,7 +190,7 @@ class Candidates:
             floor = 0.55 if said and said.isdisjoint(read(candidate.name).terms) else 0.35
             yield replace(candidate, method="icd-parent", bonus=0.0, floor=floor)
 
-    def _referred(self, system: System, code: str, title: str) -> Iterator[Candidate]:
+    def _referred(self, system: Coding, code: str, title: str) -> Iterator[Candidate]:
         references = [reference for reference in self._xrefs.of(system, code) if reference.match != "narrower"]
         said = _said(title)
         for reference in references:
@@ -215,7 +215,7 @@ class Candidates:
         return [(self._names.node(name), True) for name in named] or [(node, False) for node in reference.near]
 
 
-def _own_wordings(system: System | None, code: str | None, title: str | None) -> Iterator[str]:
+def _own_wordings(system: Coding | None, code: str | None, title: str | None) -> Iterator[str]:
     official = title_of(system, code) if system and code and system != "icd10who" else None
     for text in filter(None, (title, official)):
         yield from wordings(text)

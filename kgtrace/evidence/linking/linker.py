@@ -11,6 +11,7 @@ from kgtrace.cohort.code_notes import block_title
 from kgtrace.cohort.codes import ancestors, parse_code, title_of
 from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.evidence.linking.candidates import SAME_MEANING, WORTH_ASKING, Candidate, Candidates
+from kgtrace.evidence.linking.drugs import Drugs
 from kgtrace.evidence.linking.fits import broader_names, only_adds, same_names, says_more
 from kgtrace.evidence.linking.grammar import clauses, further_wordings
 from kgtrace.evidence.linking.knowledge import Knowledge
@@ -22,7 +23,7 @@ from kgtrace.evidence.linking.wordings import spelled_out
 from kgtrace.evidence.linking.xrefs import CrossReferences
 from kgtrace.evidence.titles import ILLNESS_STATUSES, illness, status_of
 from kgtrace.llm.interface import Model
-from kgtrace.schema import Link, Node, Protocol, System
+from kgtrace.schema import Coding, Link, Node, Protocol
 
 _SHORTLIST = 4
 
@@ -34,12 +35,12 @@ class Query:
     """A code with its title, or a phrase as a title alone. `context` is text that may define its abbreviations."""
 
     title: str | None
-    system: System | None = None
+    system: Coding | None = None
     code: str | None = None
     context: str = ""
 
 
-def typed(text: str, system: System | None, context: str = "") -> Query:
+def typed(text: str, system: Coding | None, context: str = "") -> Query:
     """What a user or a model typed: a code of this system, or else a phrase."""
     if system is None:
         return Query(text.strip(), context=context)
@@ -51,6 +52,7 @@ class Linker:
     def __init__(self, lexicon: Lexicon, embedder: Embedder, protocol: Protocol, knowledge: Knowledge) -> None:
         self._lexicon, self._embedder, self._protocol, self._knowledge = lexicon, embedder, protocol, knowledge
         self._names = Names(lexicon, embedder, knowledge.ontologies, with_synonyms=protocol == "patient")
+        self._drugs = Drugs(lexicon.graph)
         terms = [term for ontology in knowledge.ontologies for term in ontology]
         self._candidates = Candidates(self._names, CrossReferences(lexicon, knowledge.mappings, terms))
 
@@ -75,6 +77,10 @@ class Linker:
         blank = _blank(query)
         if corrected := self._knowledge.corrected(blank):
             return corrected
+        if query.system == "drug" and (drugs := self._drugs.named_in(query.title or "")):
+            return blank.model_copy(
+                update={"node": drugs[0], "other_nodes": tuple(drugs[1:]), "method": "exact", "score": 1.0}
+            )
         if self._protocol == "paper":
             return None if query.title else blank
         if blank.status not in ILLNESS_STATUSES:

@@ -15,10 +15,10 @@ from kgtrace.files.tables import ROW, read_table
 from kgtrace.files.writing import as_text, replace_file
 from kgtrace.graph.curies import curie
 from kgtrace.graph.store import Graph
-from kgtrace.schema import Link, Node, Status, System
+from kgtrace.schema import EXTRA_CODINGS, Coding, Link, Node, Status
 
 LINKS_FORMAT = 1
-Key = tuple[System | None, str]
+Key = tuple[Coding | None, str]
 
 _HEADER = ("code", "title", "visits", "node", "other_nodes", "status", "method", "score", "proposed", "format")
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -43,7 +43,11 @@ def write_links(path: Path, links: Sequence[Link], visits: Mapping[Key, int]) ->
     writer = csv.writer(text, delimiter=_SEPARATORS[path.suffix.lower()], quoting=csv.QUOTE_ALL)
     writer.writerow(_HEADER)
     for link in links:
-        code = f"{PREFIXES[link.system]}:{dotted(link.system, link.code)}" if link.system and link.code else None
+        code = (
+            f"{PREFIXES.get(link.system, link.system)}:{dotted(link.system, link.code)}"
+            if link.system and link.code
+            else None
+        )
         main, others = _spelled(link.nodes[:1]), _spelled(link.other_nodes)
         proposed = link.node.id if link.node else None
         cells = (code, link.title, visits.get(key_of(link)), main, others, link.status, link.method, link.score)
@@ -93,11 +97,14 @@ def _link(cells: dict[str, str], graph: Graph) -> Link:
     )
 
 
-def _code(cells: dict[str, str]) -> tuple[System | None, str | None]:
+def _code(cells: dict[str, str]) -> tuple[Coding | None, str | None]:
     if "code" not in cells:
         if "title" not in cells:
             raise InputError("It has no code. Give one, as in ICD10CM:E11.9, or a phrase as its title.")
         return None, None
+    for extra in EXTRA_CODINGS:
+        if cells["code"].lower().startswith(f"{extra}:"):
+            return extra, parse_code(extra, cells["code"][len(extra) + 1 :])
     prefix, _, code = curie(cells["code"]).rpartition(":")
     named = prefix or re.sub(r"[\W_]", "", cells.get("system", "")).lower()
     system = SYSTEMS.get(named.upper()) if named not in PREFIXES else named

@@ -11,9 +11,9 @@ from kgtrace.evidence.lexicon import Lexicon
 from kgtrace.graph.curies import members
 from kgtrace.graph.obo import Term
 from kgtrace.graph.sssom import Mapping, Match
-from kgtrace.schema import Node, System
+from kgtrace.schema import Coding, Node
 
-PREFIXES: dict[System, str] = {"icd9": "ICD9CM", "icd10": "ICD10CM", "icd10who": "ICD10WHO", "snomed": "SNOMEDCT"}
+PREFIXES: dict[Coding, str] = {"icd9": "ICD9CM", "icd10": "ICD10CM", "icd10who": "ICD10WHO", "snomed": "SNOMEDCT"}
 SYSTEMS = {prefix: system for system, prefix in PREFIXES.items()}
 
 
@@ -34,7 +34,7 @@ class CrossReferences:
     def __init__(self, lexicon: Lexicon, mappings: Sequence[Mapping] = (), terms: Sequence[Term] = ()) -> None:
         self._lexicon, self._mappings, self._terms = lexicon, mappings, terms
 
-    def of(self, system: System, code: str) -> list[Reference]:
+    def of(self, system: Coding, code: str) -> list[Reference]:
         graph, found = self._lexicon.graph, []
         for mapping in self._by_code.get((system, code), {}).values():
             own, near = self._lexicon.by_id.get(mapping.object), self._near.get(mapping.object, ())
@@ -58,13 +58,13 @@ class CrossReferences:
         )
 
     @cached_property
-    def _by_code(self) -> dict[tuple[System, str], dict[str, Mapping]]:
+    def _by_code(self) -> dict[tuple[Coding, str], dict[str, Mapping]]:
         """A mapping may name its code at either end. Of two for one pair, the one that claims something is kept."""
         plain = chain(
             (Mapping(other, None, "loose", term.id, term.name) for term in self._terms for other in term.xrefs),
             (Mapping(other, None, "loose", node_id, None) for node_id, other in self._in_graph()),
         )
-        found: dict[tuple[System, str], dict[str, Mapping]] = defaultdict(dict)
+        found: dict[tuple[Coding, str], dict[str, Mapping]] = defaultdict(dict)
         for mapping in chain(self._mappings, map(Mapping.reversed, self._mappings), plain):
             prefix, _, code = mapping.subject.partition(":")
             if prefix in SYSTEMS and not (mapping.object_label or "").startswith("obsolete"):

@@ -1,0 +1,103 @@
+"""What the readers of dated records share: people's ages and deaths, and entries that name no visit."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from kgtrace.cohort.source import Reading
+from kgtrace.cohort.visits import KEYS
+from kgtrace.files.tables import refuse_rows
+from kgtrace.schema import EXTRA_CODINGS
+
+SEXES = {"f": "female", "female": "female", "woman": "female", "m": "male", "male": "male", "man": "male"}
+ENTRY = [*KEYS, "system", "code", "priority"]
+TIME = pl.Datetime("us")
+OLDEST = 130
+LONGEST_ID = 200
+
+
+def sex_of(column: str, **others: str) -> pl.Expr:
+    """`others` gives the source's own number for each sex."""
+    spellings = SEXES | {number: sex for sex, number in others.items()}
+    return pl.col(column).str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.String)
+
+
+def with_ids(path: Path, table: pl.DataFrame, *columns: str, may_be_empty: Iterable[str] = ()) -> pl.DataFrame:
+    """Ids as a spreadsheet may have left them: 17.0 is 17, and 1.2E+11 is beyond repair."""
+    for column in columns:
+        if column not in may_be_empty:
+            refuse_rows(path, table.filter(pl.col(column).is_null()), column, "Fill it in, or remove the row.")
+        odd = table.filter(pl.col(column).str.contains(".", literal=True) | (pl.col(column).str.len_bytes() > 5))[
+            column
+        ]
+        if (odd.str.len_chars() > LONGEST_ID).any():
+            too_long = table.filter(pl.col(column).str.len_chars() > LONGEST_ID)
+            refuse_rows(path, too_long, column, f"An id may have {LONGEST_ID} characters. Check the quotation marks.")
+        if odd.str.contains(rounded := r"^\d([.,]\d+)?[Ee]\+\d+$").any():
+            cure = "A spreadsheet has rounded it, which joins different ids. Export the column again, as text."
+            refuse_rows(path, table.filter(pl.col(column).str.contains(rounded)), column, cure)
+        if odd.str.ends_with(".0").any():
+            table = table.with_columns(pl.col(column).str.replace(r"^(\d+)\.0$", "$1"))
+    return table
+
+
+def once_each(path: Path, table: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """A repeated row counts once. Two rows that share a key and differ are refused."""
+    table = table.unique(table.columns[1:], maintain_order=True)
+    repeated = table.filter(~pl.struct(keys).is_first_distinct())
+    refuse_rows(path, repeated, keys[-1], "Another row has that id, with other values. Keep one.")
+    return table
+
+
+def with_people(visits: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
+    """Adds age and sex from `people`, which has `born`, `sex` and perhaps `death`.
+
+    A death marks the last visit, and any after which only later visits follow. It never reaches a record.
+    """
+    joined = visits.join(people, on="patient_id", how="left").sort("patient_id", "start", "visit_id")
+    born, start = pl.col("born").dt, pl.col("start").dt
+    age = start.year() - born.year() - (start.strftime("%m%d") < born.strftime("%m%d"))
+    died = pl.col("died").fill_null(False) if "died" in visits else pl.lit(False)
+    if "death" in people:
+        following, death = pl.col("start").shift(-1).over("patient_id").dt.date(), pl.col("death").dt.date()
+        died |= death.is_not_null() & (following > death).fill_null(True)
+    return joined.with_columns(age=pl.when(age.is_between(0, OLDEST)).then(age), died=died)
+
+
+def gathered(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Entries from several tables, each with a `time` where it has one."""
+    schema = dict.fromkeys(ENTRY, pl.String()) | {"priority": pl.Float64(), "time": TIME}
+    chosen = (part.select(pl.col(name).cast(kind) for name, kind in schema.items() if name in part) for part in parts)
+    return pl.concat([pl.DataFrame(schema=schema), *chosen], how="diagonal")
+
+
+def placed(visits: pl.DataFrame, entries: pl.DataFrame, reading: Reading) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Gives each entry a visit: the one that it names, else the one at its time, else a contact of its own.
+
+    An entry that is dated after its visit was not known then, and so counts as naming none.
+    """
+    visits = visits.with_columns(end=pl.max_horizontal("start", "end"))
+    named = entries.join(visits.select(*KEYS, "end"), on=KEYS, how="left")
+    belongs = pl.col("end").is_not_null() & (pl.col("time").dt.date() <= pl.col("end").dt.date()).fill_null(True)
+    found, loose = [named.filter(belongs).select(ENTRY)], named.filter(~belongs).drop("end", "visit_id")
+    loose = reading.keep(loose, pl.col("time").is_not_null(), "code with neither a known visit nor a date")
+    for unit in ("1us", "1d"):
+        start, end, time = (pl.col(name).dt.truncate(unit) for name in ("start", "end", "time"))
+        spans = visits.sort("end", "start", "visit_id").select(*KEYS, start, at=end)
+        tried = loose.with_columns(at=time).sort("at")
+        tried = tried.join_asof(spans, on="at", by="patient_id", strategy="forward", check_sortedness=False)
+        inside = (pl.col("start") <= pl.col("at")).fill_null(False)
+        found, loose = [*found, tried.filter(inside).select(ENTRY)], tried.filter(~inside).select(loose.columns)
+    loose = reading.keep(loose, ~pl.col("system").is_in(EXTRA_CODINGS), "drug or procedure outside any visit")
+    contacts, own = as_contacts(loose.with_columns(type=pl.lit("other")))
+    return pl.concat([visits, contacts], how="diagonal_relaxed"), pl.concat([*found, own])
+
+
+def as_contacts(entries: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A visit for each patient, `type` and day, and the entries with its id."""
+    day = pl.col("time").dt.strftime("%Y-%m-%d")
+    is_plain = pl.col("type").is_in(["inpatient", "other"])
+    named = entries.with_columns(visit_id=pl.when(is_plain).then(day).otherwise(pl.format("{} {}", day, "type")))
+    visits = named.group_by(KEYS).agg(pl.col("type").min(), start=pl.col("time").min(), end=pl.col("time").max())
+    return visits, named.select(ENTRY)

@@ -1,0 +1,146 @@
+"""FHIR R4 resources from bundles and NDJSON, cut to the fields that kgtrace reads."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import from_json
+
+from kgtrace.errors import InputError, first_fault
+from kgtrace.schema import Frozen
+
+LARGEST_BUNDLE, LONGEST_LINE = 512 << 20, 64 << 20
+_BOM = b"\xef\xbb\xbf"
+
+
+class _Part(Frozen):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+
+class Coding(_Part):
+    system: str = ""
+    code: str | None = None
+    display: str | None = None
+
+
+class Concept(_Part):
+    coding: list[Coding] = []
+    text: str | None = None
+
+    @property
+    def codes(self) -> set[str]:
+        return {coding.code.lower() for coding in self.coding if coding.code}
+
+    @property
+    def name(self) -> str | None:
+        return next((coding.display for coding in self.coding if coding.display), self.text)
+
+
+class Reference(_Part):
+    reference: str | None = None
+    display: str | None = None
+
+
+class Identifier(_Part):
+    system: str = ""
+    value: str = ""
+
+
+class Period(_Part):
+    start: str | None = None
+    end: str | None = None
+
+
+class Diagnosis(_Part):
+    condition: Reference = Reference()
+    rank: int | None = None
+
+
+class Stay(_Part):
+    discharge_disposition: Concept = Concept()
+
+
+class Resource(_Part):
+    """The fields of all the types that are read. Each type fills its own."""
+
+    resource_type: str
+    id: str | None = None
+    identifier: list[Identifier] = []
+    status: str = ""
+    subject: Reference = Reference()
+    encounter: Reference = Reference()
+    code: Concept = Concept()
+    gender: str | None = None
+    birth_date: str | None = None
+    deceased_date_time: str | None = None
+    deceased_boolean: bool = False
+    setting: Coding = Field(Coding(), alias="class")
+    period: Period = Period()
+    part_of: Reference | list[Reference] = Reference()
+    hospitalization: Stay = Stay()
+    diagnosis: list[Diagnosis] = []
+    verification_status: Concept = Concept()
+    recorded_date: str | None = None
+    onset_date_time: str | None = None
+    onset_period: Period = Period()
+    medication_codeable_concept: Concept = Concept()
+    medication_reference: Reference = Reference()
+    authored_on: str | None = None
+    performed_date_time: str | None = None
+    performed_period: Period = Period()
+
+
+def fhir_files(path: Path) -> list[Path]:
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return [file for file in files if _ending(file) in (".json", ".ndjson", ".jsonl") and not file.name.startswith(".")]
+
+
+def _ending(file: Path) -> str:
+    return Path(file.name.lower().removesuffix(".gz")).suffix
+
+
+def read_resources(file: Path, types: set[str]) -> Iterator[tuple[Resource | None, str | None]]:
+    """Each resource with the address that its bundle gives it. One of another type is None."""
+    try:
+        for place, text in _documents(file):
+            try:
+                for fields, address in _within(from_json(text.removeprefix(_BOM)), None):
+                    yield Resource.model_validate(fields) if str(fields["resourceType"]) in types else None, address
+            except ValidationError as error:
+                raise InputError(f"{place} is not FHIR R4 ({first_fault(error)}). Export it again as R4.") from error
+            except ValueError as error:
+                cure = "It may be cut short, not UTF-8, or nested over 200 deep. Export it again."
+                raise InputError(f"{place} is not JSON ({error}). {cure}") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{file} cannot be read ({error}). Check that it is whole.") from error
+
+
+def _documents(file: Path) -> Iterator[tuple[str, bytes]]:
+    with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
+        if _ending(file) == ".json":
+            if file.stat().st_size > LARGEST_BUNDLE or len(text := stream.read(LARGEST_BUNDLE + 1)) > LARGEST_BUNDLE:
+                raise InputError(f"{file} is over {LARGEST_BUNDLE >> 20} MB, the limit for a bundle. Export NDJSON.")
+            yield str(file), text
+            return
+        for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), b""), 1):
+            if len(line) == LONGEST_LINE:
+                raise InputError(f"{file}, line {number}, is over {LONGEST_LINE >> 20} MB, the limit for a resource.")
+            if line.strip():
+                yield f"{file}, line {number},", line
+
+
+def _within(document: Any, address: str | None) -> Iterator[tuple[dict[str, Any], str | None]]:
+    if isinstance(document, list):
+        for item in document:
+            yield from _within(item, None)
+    elif isinstance(document, dict) and document.get("resourceType") == "Bundle":
+        entries = document.get("entry")
+        for entry in entries if isinstance(entries, list) else ():
+            if isinstance(entry, dict):
+                yield from _within(entry.get("resource"), str(entry.get("fullUrl") or "") or None)
+    elif isinstance(document, dict) and "resourceType" in document:
+        yield document, address

@@ -1,0 +1,65 @@
+"""What a reader is told, what it notes as it goes, and what it hands over."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from kgtrace.cohort.visits import Extra, VisitType
+from kgtrace.files.times import DateOrder
+from kgtrace.schema import Coding, Split, System
+
+Code = tuple[Coding, str]
+
+
+@dataclass
+class Reading:
+    """`code_map` has `written`, `system` and `code`. `extras` are the kinds of entry wanted beside diagnoses."""
+
+    system: System | None = None
+    date_order: DateOrder | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    code_map: pl.DataFrame | None = None
+    restore_zeros: bool = False
+    extras: tuple[Extra, ...] = ()
+    titles: dict[Code, str] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def keep(self, rows: pl.DataFrame, condition: pl.Expr, otherwise: str) -> pl.DataFrame:
+        kept = rows.filter(condition)
+        self.skipped[otherwise] += len(rows) - len(kept)
+        return kept
+
+    def note_titles(self, rows: pl.DataFrame) -> None:
+        titled = rows.drop_nulls("title").group_by("system", "code").agg(pl.col("title").min())
+        self.titles |= {(system, code): title for system, code, title in titled.iter_rows()}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A reader may leave out a column of `visits` that it does not know.
+
+    `visits`: patient_id, visit_id, start; and end (of start's type), age, sex, died, type, part_of (a visit's id).
+    `entries`: patient_id, visit_id, system, code, priority (lower comes first).
+    `lists_once` is set where a code is given at its first visit alone.
+    """
+
+    layout: str
+    visits: pl.DataFrame
+    entries: pl.DataFrame
+    usual_types: tuple[VisitType, ...] = ()
+    splits: Mapping[str, Split] = field(default_factory=dict)
+    lists_once: bool = False
+
+    def full_visits(self) -> pl.DataFrame:
+        kinds = {"age": pl.Int32, "sex": pl.String, "died": pl.Boolean, "type": pl.String, "part_of": pl.String}
+        given = {name: pl.col(name) if name in self.visits else pl.lit(None) for name in ("end", *kinds)}
+        return self.visits.select(
+            "patient_id",
+            "visit_id",
+            "start",
+            end=pl.max_horizontal("start", given["end"]),
+            **{name: given[name].cast(kind) for name, kind in kinds.items()},
+        ).with_columns(pl.col("died").fill_null(False))
