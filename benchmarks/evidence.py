@@ -17,8 +17,8 @@ from kgtrace import load_cohort, load_graph
 from kgtrace.cohort.targets import load_targets
 from kgtrace.evidence.gather import gather
 from kgtrace.tracing.job import Settings, make_job
-from kgtrace.tracing.runner import charted
 from kgtrace.tracing.shared import blank_choices, complete_choices, subjects_of
+from kgtrace.tracing.tracer import charted
 
 PAIRS = 12_353
 

@@ -1,10 +1,8 @@
 """A run's folder: its lock, its settings, its traces, and the journal that lets it resume."""
 
 import json
-import os
 import shutil
-import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +11,8 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from kgtrace.errors import InputError, first_fault
-from kgtrace.files.writing import replace_file
+from kgtrace.files.databases import Database
+from kgtrace.files.writing import DRAFT, remove_drafts, replace_file
 from kgtrace.schema import TRACE_FORMAT, Frozen, Trace
 
 RUN_FORMAT = 1
@@ -21,7 +20,8 @@ JOURNAL_FORMAT = 1
 RUN_FILE = "run.json"
 TRACES_FILE = "traces.jsonl"
 
-Key = tuple[str, str, str]
+# The hash of a request, its reply, and the tokens of the prompt and of the completion.
+PaidCall = tuple[str, str, int, int]
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -96,9 +96,9 @@ def check_resumable(folder: Path, wanted: RunInfo) -> RunInfo | None:
         return None
     # A run from before a setting existed had it off.
     changes = [
-        f"--{name.replace('_', '-')} was {_shown(earlier.settings.get(name))} and is now {_shown(value)}"
+        f"--{name.strip('_').replace('_', '-')} was {_shown(earlier.settings.get(name))} and is now {_shown(value)}"
         for name, value in wanted.settings.items()
-        if earlier.settings.get(name, value and None) != value
+        if earlier.settings.get(name, None if value else value) != value
     ] or [
         f"its input {name!r} has changed"
         for name, digest in wanted.inputs.items()
@@ -113,7 +113,8 @@ def check_resumable(folder: Path, wanted: RunInfo) -> RunInfo | None:
 
 
 def refuse_other_files(folder: Path) -> None:
-    if folder.is_dir() and not (folder / RUN_FILE).exists() and any(file.name != ".lock" for file in folder.iterdir()):
+    names = [file.name for file in folder.iterdir()] if folder.is_dir() else []
+    if RUN_FILE not in names and any(name != ".lock" and not name.endswith(DRAFT) for name in names):
         raise InputError(f"{folder} holds other files, and is left as it is. Give --out a new name.")
 
 
@@ -134,6 +135,7 @@ def locked(folder: Path) -> Iterator[None]:
         raise InputError(f"Cannot write to {folder} ({error.strerror}). Use another --out.") from error
     with lock:
         try:
+            remove_drafts(folder)
             yield
         finally:
             if is_new and {file.name for file in folder.iterdir()} <= {".lock"}:
@@ -144,79 +146,33 @@ def write_document(file: Path, document: BaseModel) -> None:
     replace_file(file, [document.model_dump_json(indent=1), "\n"])
 
 
-class TraceFile:
-    """`traces.jsonl`, added to a line at a time. A case that failed counts as not done."""
-
-    def __init__(self, folder: Path) -> None:
-        self._file = folder / TRACES_FILE
-        self._lines: dict[Key, tuple[int, int]] = {}
-        self.done: set[Key] = set()
-        for trace, offset, length in read_lines(self._file) if self._file.exists() else ():
-            self._lines[trace.key] = (offset, length)
-            if trace.verdict is not None:
-                self.done.add(trace.key)
-
-    def make_room(self, keys: Iterable[Key]) -> None:
-        """Drop the failed lines of cases about to be tried again, and any line that was cut short."""
-        again = set(keys) - self.done
-        self._rewrite([key for key in self._lines if key not in again])
-
-    def append(self, trace: Trace) -> None:
-        line = trace.model_dump_json().encode() + b"\n"
-        with self._file.open("ab") as file:
-            self._lines[trace.key] = (file.tell(), len(line))
-            file.write(line)
-
-    def put_in_order(self, keys: Iterable[Key]) -> None:
-        """So that the file is the same whichever case happened to finish first."""
-        order = list(dict.fromkeys([*(key for key in keys if key in self._lines), *self._lines]))
-        if order != list(self._lines):
-            self._rewrite(order)
-
-    def _rewrite(self, order: list[Key]) -> None:
-        places: dict[Key, tuple[int, int]] = {}
-
-        def lines() -> Iterator[str]:
-            offset = 0
-            with self._file.open("rb") as file:
-                for key in order:
-                    file.seek(self._lines[key][0])
-                    line = file.read(self._lines[key][1]).rstrip(b"\r\n") + b"\n"
-                    places[key] = (offset, len(line))
-                    offset += len(line)
-                    yield line.decode()
-
-        replace_file(self._file, lines() if order else ())
-        self._lines = places
-
-
 class Journal:
-    """Every model call that was paid for, by a hash of what was asked."""
+    """Every model call that was paid for, by a hash of what was asked. A worker's has no folder."""
 
-    def __init__(self, folder: Path) -> None:
-        file = folder / "calls.sqlite"
-        os.close(os.open(file, os.O_CREAT, 0o600))
-        self._db = sqlite3.connect(file, isolation_level=None)
-        try:
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > JOURNAL_FORMAT:
-                raise InputError(f"{file} is from a newer kgtrace. Upgrade kgtrace to carry on with this run.")
-            self._db.executescript(
-                f"PRAGMA user_version = {JOURNAL_FORMAT}; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS calls (key TEXT PRIMARY KEY, reply TEXT, prompt INT, completion INT)"
-            )
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{file} is damaged. Remove it: finished traces are kept without it.") from error
+    def __init__(self, folder: Path | None) -> None:
+        tables = "CREATE TABLE IF NOT EXISTS calls (key TEXT PRIMARY KEY, reply TEXT, prompt INT, completion INT)"
+        cure = "Remove it: finished traces are kept without it."
+        self._database = Database(folder and folder / "calls.sqlite", JOURNAL_FORMAT, tables, cure)
 
     def get(self, key: str) -> str | None:
-        row = self._db.execute("SELECT reply FROM calls WHERE key = ?", (key,)).fetchone()
+        with self._database.transaction() as calls:
+            row = calls.execute("SELECT reply FROM calls WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
-    def put(self, key: str, reply: str, prompt_tokens: int, completion_tokens: int) -> None:
-        self._db.execute("REPLACE INTO calls VALUES (?, ?, ?, ?)", (key, reply, prompt_tokens, completion_tokens))
+    def put(self, *paid: PaidCall) -> None:
+        with self._database.transaction() as calls:
+            calls.executemany("REPLACE INTO calls VALUES (?, ?, ?, ?)", paid)
+
+    def take_all(self) -> list[PaidCall]:
+        with self._database.transaction() as calls:
+            paid = calls.execute("SELECT * FROM calls").fetchall()
+            calls.execute("DELETE FROM calls")
+        return paid
 
     def totals(self) -> Mapping[str, int]:
-        row = self._db.execute("SELECT count(*), total(prompt), total(completion) FROM calls").fetchone()
+        with self._database.transaction() as calls:
+            row = calls.execute("SELECT count(*), total(prompt), total(completion) FROM calls").fetchone()
         return dict(zip(("calls", "prompt", "completion"), map(int, row), strict=True))
 
     def close(self) -> None:
-        self._db.close()
+        self._database.close()

@@ -1,15 +1,17 @@
 """The steps of `kgtrace literature` that join several parts: their inputs are opened and checked here."""
 
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import polars as pl
 
 from kgtrace.agents.styles import style_for
+from kgtrace.cluster import check_scheduler, connected
 from kgtrace.errors import InputError
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER, Embedder
 from kgtrace.files.cache import SEAL, file_digest
@@ -20,12 +22,14 @@ from kgtrace.graph.contents import Contents, Description
 from kgtrace.graph.sources import Source, read_sources
 from kgtrace.graph.store import Graph
 from kgtrace.literature.annotating import pre_annotate
-from kgtrace.literature.building import Built, Fusion, Reader, add_papers, assemble
+from kgtrace.literature.building import Built, Fusion, ReadShards, add_papers, assemble
 from kgtrace.literature.confidence import read_impact_factors
 from kgtrace.literature.corpus.files import read_gold, read_sentences, write_sentences
 from kgtrace.literature.dictionary import Dictionary
 from kgtrace.literature.edge_tables import read_edge_table, read_mapping
-from kgtrace.literature.library import Library
+from kgtrace.literature.entries import Reader, Skipped, entries_of
+from kgtrace.literature.library import Entry, Library
+from kgtrace.literature.papers.paper import Paper
 from kgtrace.literature.papers.reading import files_in
 from kgtrace.literature.prompted import PROMPT_VERSION, Prompted
 from kgtrace.literature.refining import Refined
@@ -51,7 +55,7 @@ class Readers:
     extractor: Path | None = None
     model: str = NO_MODEL
     refine: Refine = "auto"
-    base_url: str | None = None
+    base_url: str | Sequence[str] | None = None
     allow_remote: Sequence[str] = ()
     concurrency: int = 8
 
@@ -84,8 +88,7 @@ class Readers:
                 return
             stack.push_async_callback(model.close)
             is_large = style_for((await model.start()).parameters) == "prose"
-            if journal:
-                model = JournaledModel(model, stack.enter_context(closing(Journal(journal))), self.concurrency)
+            model = JournaledModel(model, stack.enter_context(closing(Journal(journal))), self.concurrency)
             yield model, is_large if self.refine == "auto" else self.refine == "always"
 
 
@@ -109,8 +112,11 @@ async def build(
     embedder: str = DEFAULT_EMBEDDER,
     min_score: float = MIN_SCORE,
     abstracts_only: bool = False,
+    scheduler: str | None = None,
 ) -> Built:
     readers.check(needed=True)
+    if scheduler:
+        check_scheduler(scheduler, readers.allow_remote)
     files = files_in(documents)
     if any(Path(place).expanduser().resolve() == out.resolve() for place in graph):
         raise InputError("--graph is the graph to merge with, and cannot be --out too. The same --out adds papers.")
@@ -133,15 +139,34 @@ async def build(
         read_impact_factors(impact_factors) if impact_factors else {},
         min_score,
     )
-    with locked(out):
-        async with readers.started(out) as (model, refines):
-            if model and readers.extractor and not refines and readers.refine == "auto":
-                note(f"{readers.model} is small, so it does not refine. --refine always makes it.")
-            helper = model if refines else None
-            reader = Reader(extractor_of(readers.spans(), model, refines), model, abstracts_only)
-            write_document(out / RUN_FILE, info)
-            with closing(Library(out)) as library:
-                return await assemble(library, fusion, helper, out, *await add_papers(files, library, reader))
+    async with AsyncExitStack() as stack:
+        stack.enter_context(locked(out))
+        model, refines = await stack.enter_async_context(readers.started(out))
+        if model and readers.extractor and not refines and readers.refine == "auto":
+            note(f"{readers.model} is small, so it does not refine. --refine always makes it.")
+        read: ReadShards
+        if scheduler:
+            cluster = await stack.enter_async_context(connected(scheduler, readers.allow_remote))
+            theirs = replace(readers, extractor=readers.extractor and readers.extractor.absolute())
+            read = partial(cluster.map, partial(_reading_on_worker, theirs, refines, abstracts_only))
+        else:
+            read = partial(_read_here, Reader(extractor_of(readers.spans(), model, refines), model, abstracts_only))
+        write_document(out / RUN_FILE, info)
+        library = stack.enter_context(closing(Library(out)))
+        return await assemble(library, fusion, model if refines else None, out, *await add_papers(files, library, read))
+
+
+async def _read_here(reader: Reader, shards: Iterator[list[Paper]]) -> AsyncIterator[list[Entry | Skipped]]:
+    for papers in shards:
+        yield await entries_of(reader, papers)
+
+
+@asynccontextmanager
+async def _reading_on_worker(
+    readers: Readers, refines: bool, abstracts_only: bool
+) -> AsyncIterator[Callable[[list[Paper]], Awaitable[list[Entry | Skipped]]]]:
+    async with readers.started() as (model, _):
+        yield partial(entries_of, Reader(extractor_of(readers.spans(), model, refines), model, abstracts_only))
 
 
 async def annotate(

@@ -1,6 +1,7 @@
 """Fitting a risk model, and predicting with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal, Unpack
 
@@ -8,6 +9,8 @@ import numpy as np
 import polars as pl
 
 from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
+from kgtrace.api.runs import wait_for
+from kgtrace.cluster import check_scheduler, connected
 from kgtrace.cohort.cases import IndexVisit, Sampling, sample_visits
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.layouts import RecordOptions
@@ -19,18 +22,16 @@ from kgtrace.evidence.placement import place
 from kgtrace.files.progress import note, progress_bar, warn
 from kgtrace.files.writing import refuse_existing
 from kgtrace.graph.store import Graph, graph_for_patients
+from kgtrace.risk.batches import Batch, Scored, batches_of, score, scoring
 from kgtrace.risk.card import Card
 from kgtrace.risk.descriptions import Describer
 from kgtrace.risk.fitting import Provenance, fit_model
-from kgtrace.risk.histories import Histories
 from kgtrace.risk.model import FOLDS
 from kgtrace.risk.predictor import Predictor
 from kgtrace.risk.store import load_model, save_model
 from kgtrace.schema import Protocol, Split
 from kgtrace.tools.context import Context
 from kgtrace.tracing.risks import predictor_for, report_caveats
-
-_VISITS_AT_ONCE = 50_000
 
 
 def fit(
@@ -105,10 +106,13 @@ def predict(
     *,
     graph: Graph | str | Path | None = None,
     all_visits: bool = False,
+    scheduler: str | None = None,
     allow_remote: str | Sequence[str] = (),
     **records: Unpack[RecordOptions],
 ) -> pl.DataFrame:
     """`patient_id`, `visit_id`, `target` and `risk` for each living patient's last visit, or for every visit."""
+    if scheduler:
+        check_scheduler(scheduler, hosts(allow_remote))
     model = load_model(Path(risk).expanduser())
     cohort, card = cohort_of(patients, records, model.card.visits, labels=False), model.card
     context = (
@@ -122,19 +126,25 @@ def predict(
     dead = int(cohort.index.filter("last")["patient_died"].sum())
     if dead:
         note(f"{dead:,} patients died, and get no risk{' at that visit' if all_visits else ''}.")
-    return _predictions(predictor, cohort, visits, with_graph=context is not None)
+    codes = cohort.entries().unique(["system", "code"]).sort("system", "code")["system", "code"].rows()
+    predictor.meet({code: cohort.title(*code) if predictor.is_new(code) else None for code in codes})
+    parts = wait_for(lambda: _scored(predictor, batches_of(cohort, visits), scheduler, hosts(allow_remote)))
+    return _predictions(predictor, parts, visits, with_graph=context is not None)
 
 
-def _predictions(predictor: Predictor, cohort: Cohort, visits: list[IndexVisit], with_graph: bool) -> pl.DataFrame:
-    model, parts, unclear, new = predictor.model, [], 0, set()
-    for start in range(0, len(visits), _VISITS_AT_ONCE):
-        some = visits[start : start + _VISITS_AT_ONCE]
-        records = Histories.of_visits(cohort, [visit.position for visit in some], model.card.protocol == "patient")
-        predictor.meet({code: cohort.title(*code) if predictor.is_new(code) else None for code in records.codes})
-        parts.append(predictor.risks(records, [visit.patient_id for visit in some]))
-        unclear += int((np.isnan(records.labels(predictor.targets)) & ~np.isnan(parts[-1])).sum())
-        new |= set(filter(predictor.is_new, records.codes))
-    risks, keys = np.vstack(parts), [target.key for target in predictor.targets]
+async def _scored(
+    predictor: Predictor, batches: Iterator[Batch], scheduler: str | None, allow_remote: list[str]
+) -> list[Scored]:
+    if scheduler is None:
+        return [await score(predictor, batch) for batch in batches]
+    async with connected(scheduler, allow_remote) as cluster:
+        return [part async for part in cluster.map(partial(scoring, predictor.without_sources()), batches)]
+
+
+def _predictions(predictor: Predictor, parts: list[Scored], visits: list[IndexVisit], with_graph: bool) -> pl.DataFrame:
+    model, keys = predictor.model, [target.key for target in predictor.targets]
+    risks, unclear = np.vstack([part.risks for part in parts]), sum(part.unclear for part in parts)
+    new = {code for part in parts for code in part.new_codes}
     if np.isnan(risks).all():
         systems = sorted({system for target in predictor.targets for system in target.codes})
         raise InputError(

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, Unpack
 from anyio.from_thread import start_blocking_portal
 
 from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts, take_record_options
+from kgtrace.cluster import check_scheduler
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.layouts import RecordOptions
 from kgtrace.cohort.targets import Target, load_targets, looked_for, target_key
@@ -47,7 +48,8 @@ class TraceOptions(RecordOptions, total=False):
     xrefs: Files
     synonyms: Files
     links: str | Path | None
-    base_url: str | None
+    base_url: str | Sequence[str] | None
+    scheduler: str | None
     allow_remote: str | Sequence[str]
     concurrency: int
     style: Style | Literal["auto"]
@@ -112,6 +114,8 @@ def job_inputs(
     named, records = given.pop("targets", None), take_record_options(given)
     settings = checked(Settings, **given)
     # The quick checks come before the slow reading.
+    if settings.scheduler:
+        check_scheduler(settings.scheduler, settings.allow_remote)
     student = student or find_student(
         locate(settings.model, settings.base_url, settings.allow_remote), settings.student
     )

@@ -63,7 +63,7 @@ class Service:
 async def running(setup: Setup) -> AsyncIterator[Service]:
     """A model's connections belong to one event loop, so all conversations run on the one that enters this."""
     async with AsyncExitStack() as stack:
-        model = make_model(setup.address) if setup.address else None
+        model = make_model(setup.address, patience=3) if setup.address else None
         if model:
             stack.push_async_callback(model.close)
             note(f"Starting {setup.model}.")

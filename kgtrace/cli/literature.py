@@ -7,7 +7,18 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from kgtrace.cli import studies
-from kgtrace.cli.options import AllowRemote, BaseUrl, Embedder, Json, ModelOption, given, print_json, print_result
+from kgtrace.cli.options import (
+    AllowRemote,
+    BaseUrl,
+    BaseUrls,
+    Embedder,
+    Json,
+    ModelOption,
+    Scheduler,
+    given,
+    print_json,
+    print_result,
+)
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Build a graph from papers, and ask what they report.")
 Documents = Annotated[
@@ -136,8 +147,9 @@ def build(
     min_score: Annotated[float | None, Option(min=0, max=1, help="For a relation to count. [default: 0.3]")] = None,
     abstracts_only: Annotated[bool, Option("--abstracts-only", help="Use a full text for its tables alone.")] = False,
     embedder: Embedder = None,
-    concurrency: Annotated[int, Option(min=1, max=1000, help="Model calls at once.")] = 8,
-    base_url: BaseUrl = None,
+    concurrency: Annotated[int, Option(min=1, max=1000, help="Model calls at once, on each worker.")] = 8,
+    base_url: BaseUrls = None,
+    scheduler: Scheduler = None,
     allow_remote: AllowRemote = None,
     json: Json = False,
 ) -> None:
@@ -148,7 +160,9 @@ def build(
 
     readers = literature.Readers(extractor, model, refine, base_url, allow_remote or (), concurrency)
     options = given(graph=graph, ontology=ontology, umls=umls, edges=edges, mapping=mapping, embedder=embedder)
-    options |= given(impact_factors=impact_factors, min_score=min_score, abstracts_only=abstracts_only)
+    options |= given(
+        impact_factors=impact_factors, min_score=min_score, abstracts_only=abstracts_only, scheduler=scheduler
+    )
     built = wait_for(lambda: literature.build(documents, out, readers, **options))
     print_json(built.model_dump()) if json else print_result(*render_built(built, out))
 

@@ -28,6 +28,10 @@ ValidationSize = Annotated[int | None, Option(min=0, help="Draw this many valida
 Seed = Annotated[int, Option(help="Draws the samples. It moves no patient between splits.")]
 SplitSeed = Annotated[int, Option(help="Assigns patients to splits.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="The model server's address.")]
+BaseUrls = Annotated[
+    list[str] | None, Option(metavar="URL", help="The model server's address. Give it once for each replica.")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 AllowRemote = Annotated[
     list[str] | None, Option(metavar="HOST", help="Another machine to which patient data may be sent.")
 ]

@@ -14,6 +14,7 @@ from kgtrace.cli.options import (
     OptionalGraph,
     Patients,
     ProtocolOption,
+    Scheduler,
     Seed,
     SplitSeed,
     Synonyms,
@@ -70,6 +71,7 @@ def predict(
     out: Annotated[Path, Option(metavar="FILE.csv", help="Where to write the risks.")],
     graph: OptionalGraph = None,
     all_visits: Annotated[bool, Option("--all-visits", help="Every visit, and not each patient's last.")] = False,
+    scheduler: Scheduler = None,
     allow_remote: AllowRemote = None,
     **records: Any,
 ) -> None:

@@ -1,5 +1,6 @@
 """The commands that write and read traces: demo, trace and show."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,6 +9,7 @@ from typer import Argument, Option
 from kgtrace.cli.options import (
     AllowRemote,
     BaseUrl,
+    BaseUrls,
     Embedder,
     GraphOption,
     Json,
@@ -15,6 +17,7 @@ from kgtrace.cli.options import (
     ModelOption,
     Patients,
     ProtocolOption,
+    Scheduler,
     Seed,
     SplitSeed,
     StudentOption,
@@ -74,9 +77,10 @@ def trace(
     xrefs: Xrefs = None,
     synonyms: Synonyms = None,
     links: Links = None,
-    base_url: BaseUrl = None,
+    base_url: BaseUrls = None,
+    scheduler: Scheduler = None,
     allow_remote: AllowRemote = None,
-    concurrency: Annotated[int | None, Option(min=1, help="Cases at once. [default: 8]")] = None,
+    concurrency: Annotated[int | None, Option(min=1, help="Cases at once, on each worker. [default: 8]")] = None,
     style: Annotated[
         Literal["auto", "choices", "prose"], Option(help="auto: prose from 6 billion parameters up.")
     ] = "auto",
@@ -123,7 +127,7 @@ def show(
     from kgtrace.runs import read_info
     from kgtrace.tracing.display import authorship, render_summary, render_trace
     from kgtrace.tracing.select import select_traces
-    from kgtrace.tracing.summary import summarise
+    from kgtrace.tracing.summary import mark_of, summarise
 
     traces = select_traces(run, patient, target)
     if json:
@@ -140,4 +144,4 @@ def show(
             f"These are {len(shown)} of {len(traces):,} traces. Choose with --patient and --target, or pass --all.\n"
         )
     info = None if patient or target else read_info(run)
-    print_result(render_summary(summarise(traces, info.tokens if info else {})))
+    print_result(render_summary(summarise(Counter(map(mark_of, traces)), info.tokens if info else {})))

@@ -3,10 +3,11 @@
 import hashlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import compress, islice
 from typing import Literal
 
+import numpy as np
 from pydantic import NonNegativeInt
 
 from kgtrace.cohort.cohort import Code, Cohort
@@ -106,9 +107,19 @@ class Cases:
     def targets_used(self) -> Sequence[Target]:
         return self.targets[: len(self)]
 
-    def keys_in_order(self) -> Iterator[tuple[str, str, str]]:
-        keys = ((v.patient_id, v.visit_id, target.key) for v in self.visits for target in self.targets)
-        return islice(keys, len(self))
+    def among(self, wanted: np.ndarray) -> Iterator[Case]:
+        """`wanted` has a truth value for each case, in order. No record is made for a visit that has none."""
+        size = len(self.targets)
+        for visit, first in zip(self.visits, range(0, len(wanted), size), strict=False):
+            if any(some := wanted[first : first + size].tolist()):
+                yield from compress(self._of_visit(visit), some)
+
+    def part(self, first: int, after: int) -> "Cases":
+        """Of some of the visits, with a cohort of their patients alone."""
+        some = self.visits[first:after]
+        cohort, positions = self.cohort.part([visit.position for visit in some])
+        visits = [replace(visit, position=position) for visit, position in zip(some, positions, strict=True)]
+        return Cases(cohort, visits, self.targets, self.history)
 
     def codes(self) -> set[Code]:
         """Every code in these cases' records."""

@@ -6,8 +6,12 @@ from collections.abc import Collection
 from kgtrace.errors import InputError
 
 
+def is_allowed(host: str, allow_remote: Collection[str]) -> bool:
+    return _is_this_machine(host) or host in {allowed.strip().lower() for allowed in allow_remote}
+
+
 def require_allowed(sender: str, host: str, allow_remote: Collection[str]) -> None:
-    if not _is_this_machine(host) and host not in {allowed.strip().lower() for allowed in allow_remote}:
+    if not is_allowed(host, allow_remote):
         raise InputError(
             f"{sender} would send patient data to {host}, which is not this machine. If your data "
             f"agreement allows that (PhysioNet's forbids third-party services), pass --allow-remote {host} "

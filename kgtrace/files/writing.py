@@ -8,9 +8,11 @@ from pathlib import Path
 
 from kgtrace.errors import InputError
 
+DRAFT = ".kgtrace-draft"
+
 
 def replace_file(path: Path, parts: Iterable[str]) -> None:
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=DRAFT)
     try:
         with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
             file.writelines(parts)
@@ -19,6 +21,12 @@ def replace_file(path: Path, parts: Iterable[str]) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a kill left behind. Only the holder of the folder's lock may do this."""
+    for draft in folder.glob(f".*{DRAFT}"):
+        draft.unlink()
 
 
 def refuse_existing(path: Path) -> None:

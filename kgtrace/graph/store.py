@@ -36,7 +36,8 @@ class Graph:
     each relation with its source and direction, and without attributes.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, place: str = "") -> None:
+        self.place = place
         self.store, self.table, self.degrees = store, store.table, store.degrees
         self.digest = store.description.digest
         self.edge_kinds = store.description.edge_kinds()
@@ -202,7 +203,7 @@ def load_graph(path: str | Path) -> Graph:
         from kgtrace.files.progress import warn
 
         warn(store.description.warning)
-    return Graph(store)
+    return Graph(store, str(path) if is_address(path) else str(Path(path).expanduser().absolute()))
 
 
 def graph_for_patients(graph: Graph | str | Path, allow_remote: Collection[str]) -> Graph:

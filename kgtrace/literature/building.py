@@ -1,14 +1,14 @@
 """`kgtrace literature build`: papers in, a graph out. The same command resumes, and adds new papers."""
 
-import re
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
-from kgtrace.errors import CallError, InputError
+from kgtrace.errors import InputError
 from kgtrace.evidence.linking.vectors import Embedder
 from kgtrace.files.cache import SEAL
 from kgtrace.files.progress import note, progress_bar, warn
@@ -20,25 +20,16 @@ from kgtrace.graph.sources import Source
 from kgtrace.literature.aligning import align
 from kgtrace.literature.assembling import Report, contents_of, grouped, mention_of, opposing, without_misreadings
 from kgtrace.literature.edge_tables import realigned, unplaced
-from kgtrace.literature.library import Entry, Labelled, Library
+from kgtrace.literature.entries import Skipped
+from kgtrace.literature.library import Entry, Library
 from kgtrace.literature.papers.paper import Paper
 from kgtrace.literature.papers.reading import read_papers
-from kgtrace.literature.population.asking import completed
-from kgtrace.literature.population.facts import population_of
-from kgtrace.literature.sentences import Extractor
 from kgtrace.literature.triplets import triplets_of
 from kgtrace.llm.interface import Model
 from kgtrace.schema import Frozen
 
-_UNREAD = re.compile(
-    r"(?i)method|design|statistic|procedure|acknowledg|funding|competing|conflict|contribution|supp(orting|lement)"
-    r"|abbreviation|availability|ethic|history|appendix"
-)
-
-
-class Skipped(Frozen):
-    place: str
-    reason: str
+_PAPERS_A_SHARD = 4
+ReadShards = Callable[[Iterator[list[Paper]]], AsyncIterator[list[Entry | Skipped]]]
 
 
 class Built(Frozen):
@@ -59,15 +50,6 @@ class Built(Frozen):
 
 
 @dataclass(frozen=True)
-class Reader:
-    """`model` completes the populations and settles contradictions."""
-
-    extractor: Extractor | None
-    model: Model | None = None
-    abstracts_only: bool = False
-
-
-@dataclass(frozen=True)
 class Fusion:
     """`graphs` and `tables` join the result whole. Of `ontologies`, only the terms that papers name do."""
 
@@ -80,33 +62,7 @@ class Fusion:
     min_score: float = 0
 
 
-async def entry_of(paper: Paper, reader: Reader) -> Entry:
-    assert reader.extractor
-    wanted = [
-        (sentence, passage)
-        for sentence, passage in paper.sentences()
-        if passage.part != "body" or not (reader.abstracts_only or _UNREAD.search(passage.heading))
-    ]
-    numbers = {id(passage): number for number, passage in enumerate(paper.passages)}
-    found = await reader.extractor.extract([sentence for sentence, _ in wanted])
-    population = population_of(paper)
-    return Entry(
-        paper=paper,
-        population=await completed(population, paper, reader.model) if reader.model else population,
-        sentences=[
-            Labelled(
-                start=s.start,
-                end=s.start + len(s.text),
-                passage=numbers[id(p)],
-                entities=s.entities,
-                relations=s.relations,
-            )
-            for s, (_, p) in zip(found, wanted, strict=True)
-        ],
-    )
-
-
-async def add_papers(files: Sequence[Path], library: Library, reader: Reader) -> tuple[int, list[Skipped]]:
+async def add_papers(files: Sequence[Path], library: Library, read: ReadShards) -> tuple[int, list[Skipped]]:
     """How many were new, and those that were skipped."""
     new, skipped = 0, []
 
@@ -114,15 +70,17 @@ async def add_papers(files: Sequence[Path], library: Library, reader: Reader) ->
         skipped.append(Skipped(place=place, reason=reason))
         warn(f"Skipped {place}: {reason.rstrip('.')}.")
 
+    unread = (paper for paper in read_papers(files, skip) if not library.has(paper))
     with progress_bar() as bar:
         task = bar.add_task("New papers", total=None)
-        for paper in (paper for paper in read_papers(files, skip) if not library.has(paper)):
-            try:
-                library.add(await entry_of(paper, reader))
-            except CallError as error:
-                skip(paper.ids[0], f"{error}. The same command tries it again")
-            else:
-                bar.update(task, completed=(new := new + 1))
+        async for found in read(iter(lambda: list(islice(unread, _PAPERS_A_SHARD)), [])):
+            for entry in found:
+                if isinstance(entry, Skipped):
+                    skip(entry.place, entry.reason)
+                # A copy of it may have been read at the same time.
+                elif not library.has(entry.paper):
+                    library.add(entry)
+                    bar.update(task, completed=(new := new + 1))
     return new, skipped
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -19,18 +19,24 @@ _SERVERS = {
 
 @dataclass(frozen=True)
 class Address:
-    """`url` is None for a model that runs in this process."""
+    """`urls` are the model's replicas. One that runs in this process has none."""
 
     provider: str
     name: str
-    url: str | None = None
+    urls: tuple[str, ...] = ()
     key: str | None = field(default=None, repr=False)
+
+    @property
+    def url(self) -> str | None:
+        return self.urls[0] if self.urls else None
 
 
 PROVIDERS = ("hf", *_SERVERS)
 
 
-def locate(model: str, base_url: str | None = None, allow_remote: Collection[str] = ()) -> Address | None:
+def locate(
+    model: str, base_url: str | Sequence[str] | None = None, allow_remote: Collection[str] = ()
+) -> Address | None:
     """Read a model's name as Inspect spells it. Refuses another machine that the user has not named."""
     if model in (NO_MODEL, "none/none"):
         return None
@@ -44,14 +50,15 @@ def locate(model: str, base_url: str | None = None, allow_remote: Collection[str
         if base_url:
             raise InputError(f"{model} runs in this process, so --base-url has no use. Write vllm/{name}.")
         return Address(provider, name)
-    url = base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or _SERVERS[provider]
-    hosts = [host_in(url)]
+    given = base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or _SERVERS[provider]
+    urls = [url.strip() for entry in ([given] if isinstance(given, str) else given) for url in entry.split(",")]
+    hosts = list(map(host_in, urls))
     if provider == "ollama" and name.endswith((":cloud", "-cloud")):
         hosts.append("ollama.com")  # The local daemon forwards these.
     for host in hosts:
         require_allowed(model, host, allow_remote)
-    url = url.rstrip("/") if urlsplit(url).path.strip("/") else url.rstrip("/") + "/v1"
-    return Address(provider, name, url, os.environ.get(f"{provider.upper()}_API_KEY"))
+    roots = (url.rstrip("/") + ("" if urlsplit(url).path.strip("/") else "/v1") for url in urls)
+    return Address(provider, name, tuple(dict.fromkeys(roots)), os.environ.get(f"{provider.upper()}_API_KEY"))
 
 
 def host_in(url: str) -> str:

@@ -4,11 +4,12 @@ from kgtrace.llm.address import Address
 from kgtrace.llm.interface import Model, Precision
 
 
-def make_model(address: Address, precision: Precision = "auto") -> Model:
+def make_model(address: Address, precision: Precision = "auto", patience: float | None = None) -> Model:
+    """`patience` is the seconds to wait for a server that is down or busy, by default those for a long run."""
     if address.url is None:
         from kgtrace.llm.local import LocalModel
 
         return LocalModel(address.name, precision)
     from kgtrace.llm.server import ServerModel
 
-    return ServerModel(address)
+    return ServerModel(address, patience=patience)

@@ -50,5 +50,5 @@ class JournaledModel:
                 return kind.model_validate_json(known)
             async with self._slots:
                 reply = await call()
-            self._journal.put(key, reply.model_dump_json(), reply.usage.prompt_tokens, reply.usage.completion_tokens)
+            self._journal.put((key, reply.model_dump_json(), reply.usage.prompt_tokens, reply.usage.completion_tokens))
             return reply

@@ -4,11 +4,9 @@ import json
 from collections.abc import Awaitable, Sequence
 from typing import Any
 
-import httpx2
-import openai
 from openai.types.chat import ChatCompletion
 
-from kgtrace.errors import CallError, ModelError, ModelUnreachableError, did_you_mean
+from kgtrace.errors import CallError, ModelError, did_you_mean
 from kgtrace.llm.address import Address, size_in_name
 from kgtrace.llm.interface import (
     ANSWER_TOOL,
@@ -33,29 +31,25 @@ from kgtrace.llm.interface import (
     with_tool_branches,
     yes_share,
 )
+from kgtrace.llm.replicas import Replica, Replicas
 
 
 class ServerModel:
-    def __init__(self, address: Address, *, timeout: float = 600, retries: int = 3) -> None:
+    def __init__(
+        self, address: Address, *, timeout: float = 600, retries: int = 3, patience: float | None = None
+    ) -> None:
         self._address = address
-        self._client = openai.AsyncOpenAI(
-            base_url=address.url,
-            api_key=address.key or "none",
-            timeout=httpx2.Timeout(timeout, connect=5),
-            max_retries=retries,
-            # A proxy from the environment, or a redirect, would take prompts to a host that nobody allowed.
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=False, follow_redirects=False),
-        )
+        self._replicas = Replicas(address, timeout=timeout, retries=retries, patience=patience)
         self._abilities = Abilities(schemas=False, logprobs=False, native_tools=False)
         self._sampling: dict[str, Any] = {"temperature": 0}
         self._length_key = "max_tokens"
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._replicas.close()
 
     async def start(self) -> Abilities:
         """Try each feature on a question that holds no patient data: servers ignore what they lack."""
-        listed = await self._listing()
+        listed, *_ = [await self._entry(replica) for replica in self._replicas.each]
         await self._greet()
         question = [Message(role="user", content="Is water wet? Answer Yes or No.")]
         # Nothing in the question hints at this word, so only an enforced schema can bring it about.
@@ -104,14 +98,9 @@ class ServerModel:
             return Probability(value=yes_share(tokens), source="logprobs", usage=usage)
         return await stated_probability(self, messages)
 
-    async def _listing(self) -> dict[str, Any]:
+    async def _entry(self, replica: Replica) -> dict[str, Any]:
         """The server's entry for our model. A server may list none, and is then asked to chat anyway."""
-        try:
-            listing = await self._client.with_options(timeout=15, max_retries=1).get("/models", cast_to=object)
-        except openai.APIConnectionError as error:
-            raise self._unreachable() from error
-        except (openai.APIStatusError, json.JSONDecodeError):
-            return {}
+        listing = await replica.listing()
         entries = listing.get("data") if isinstance(listing, dict) else None
         models = {str(entry.get("id")): entry for entry in entries or () if isinstance(entry, dict)}
         name = self._address.name
@@ -120,7 +109,7 @@ class ServerModel:
                 return entry
         if models:
             raise ModelError(
-                f"The server at {self._address.url} has no model {name!r}.{did_you_mean(name, models)} "
+                f"The server at {replica.url} has no model {name!r}.{did_you_mean(name, models)} "
                 f"Name one of those that it has: {', '.join(list(models)[:10])}."
             )
         return {}
@@ -188,33 +177,7 @@ class ServerModel:
         return [(entry.token, entry.logprob) for entry in top or ()], _usage(completion)
 
     async def _chat(self, messages: Any, max_tokens: int, **options: Any) -> ChatCompletion:
-        url, provider = self._address.url, self._address.provider
-        options |= self._sampling | {self._length_key: max_tokens}
-        try:
-            completion = await self._client.chat.completions.create(
-                model=self._address.name, messages=messages, **options
-            )
-        except openai.APITimeoutError as error:
-            raise CallError("the server took too long to reply") from error
-        except openai.APIConnectionError as error:
-            await self._listing()  # If the server is gone, this stops the run. If not, one case fails.
-            raise CallError("the server dropped the connection") from error
-        except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
-            raise ModelError(f"The server at {url} refused the key. Set {provider.upper()}_API_KEY.") from error
-        except openai.APIStatusError as error:
-            said = error.message.replace(self._address.key, "***") if self._address.key else error.message
-            raise CallError(f"the server answered {error.status_code} ({' '.join(said.split())[:200]})") from error
-        except json.JSONDecodeError as error:
-            raise CallError("the server's reply is not JSON") from error
-        if not (isinstance(completion, ChatCompletion) and completion.choices and completion.choices[0].message):
-            raise CallError("the server's reply is no chat completion")
-        return completion
-
-    def _unreachable(self) -> ModelUnreachableError:
-        return ModelUnreachableError(
-            f"No server answers at {self._address.url}. Start it, or give its address with --base-url. "
-            "The same command then carries on from where it stopped."
-        )
+        return await self._replicas.chat(messages=messages, **options | self._sampling | {self._length_key: max_tokens})
 
 
 async def _works(attempt: Awaitable[Any]) -> Any:

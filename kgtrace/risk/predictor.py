@@ -1,6 +1,7 @@
 """Applies a risk model: to many records at once, or to one with an account of its risk."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -46,6 +47,12 @@ class Predictor:
         self._rows: dict[Code, int] = {}
         self._own = np.zeros((0, len(self.targets)), bool)
         self._tables = np.zeros((len(model.fits), 2, 0, len(self.targets)))
+
+    def without_sources(self) -> "Predictor":
+        """A copy that can be sent to a worker, with the weights of the codes that it has met."""
+        other = copy(self)
+        other._describe = Describer(self.targets, None, self.model.descriptions.meanings.shape[1]).describe
+        return other
 
     def is_new(self, code: Code) -> bool:
         return code not in self.model.descriptions.rows

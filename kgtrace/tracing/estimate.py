@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from kgtrace.agents.chooser import node_questions
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
 from kgtrace.evidence.linking.review import link_question
 from kgtrace.evidence.placement import place
 from kgtrace.llm.address import size_in_name
 from kgtrace.llm.interface import CHARACTERS_PER_TOKEN, Message, as_plain_chat
-from kgtrace.runs import TraceFile, check_resumable
+from kgtrace.runs import check_resumable
 from kgtrace.schema import Frozen, Style
 from kgtrace.tracing.job import Job
-from kgtrace.tracing.runner import charted, subjects_for
 from kgtrace.tracing.shared import blank_choices, complete_choices, missing_links, read_choices
+from kgtrace.tracing.trace_file import TraceFile
+from kgtrace.tracing.tracer import charted, subjects_for
 
 _SAMPLED_VISITS = 30
 _TOKENS_A_TURN = 5
@@ -43,8 +46,8 @@ def _tokens(messages: Sequence[Message]) -> float:
 async def estimate_job(job: Job, out: Path | None) -> Estimate:
     settings, context = job.settings, job.context
     earlier = check_resumable(out, job.info) if out else None
-    done = TraceFile(out).done if out and earlier else set()
-    left = sum(key not in done for key in job.cases.keys_in_order())
+    to_do = TraceFile(out, job.cases).left if out and earlier else np.ones(len(job.cases), bool)
+    left = int(to_do.sum())
     if not (left and job.address):
         return Estimate(cases=len(job.cases), cases_left=left)
     style = job.style(size_in_name(job.address.name))

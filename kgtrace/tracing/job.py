@@ -38,6 +38,7 @@ _FREE = {
     "student",
     "limit",
     "base_url",
+    "scheduler",
     "allow_remote",
     "concurrency",
     "evidence",
@@ -63,7 +64,8 @@ class Settings(Sampling):
     xrefs: tuple[Path, ...] = ()
     synonyms: tuple[Path, ...] = ()
     links: Path | None = None
-    base_url: str | None = None
+    base_url: str | tuple[str, ...] | None = None
+    scheduler: str | None = None
     allow_remote: tuple[str, ...] = ()
     concurrency: Annotated[int, Field(ge=1, le=1024)] = 8
     style: Style | Literal["auto"] = "auto"

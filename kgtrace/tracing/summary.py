@@ -1,8 +1,7 @@
 """What a run kept, and why it did not keep the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kgtrace.schema import Frozen, Trace
 
@@ -40,24 +39,47 @@ def why_not_kept(trace: Trace) -> str | None:
     return "no-label" if trace.label is None else "wrong-verdict"
 
 
+class Mark(NamedTuple):
+    """All that a summary needs of a trace."""
+
+    target: str
+    label: Label
+    not_kept: str | None
+    verified: bool
+    failed: bool
+    no_risk: bool
+    hinted: bool
+    repaired: bool
+    tool_calls: int
+
+
+def mark_of(trace: Trace) -> Mark:
+    return Mark(
+        trace.target,
+        _LABELS[trace.label],
+        why_not_kept(trace),
+        verified=not (trace.problems or trace.score_only),
+        failed=trace.verdict is None,
+        no_risk=trace.risk is None,
+        hinted=trace.hinted,
+        repaired=trace.repaired,
+        tool_calls=len(trace.tool_calls),
+    )
+
+
 def _tally(reasons: Counter[str | None]) -> Tally:
-    not_kept = {reason: count for reason, count in reasons.most_common() if reason}
-    return Tally(cases=reasons.total(), kept=reasons[None], not_kept=not_kept)
+    not_kept = sorted((-count, reason) for reason, count in reasons.items() if reason)
+    return Tally(cases=reasons.total(), kept=reasons[None], not_kept={reason: -count for count, reason in not_kept})
 
 
-def summarise(traces: Iterable[Trace], tokens: dict[str, int]) -> RunSummary:
+def summarise(marks: Counter[Mark], tokens: dict[str, int]) -> RunSummary:
     groups: dict[str, dict[Label, Counter[str | None]]] = defaultdict(lambda: defaultdict(Counter))
     overall: Counter[str | None] = Counter()
-    counts: Counter[str] = Counter(verified=0, failed=0, no_risk=0, hinted=0, repaired=0, tool_calls=0)
-    for trace in traces:
-        groups[trace.target][_LABELS[trace.label]][why_not_kept(trace)] += 1
-        overall[why_not_kept(trace)] += 1
-        counts["verified"] += not (trace.problems or trace.score_only)
-        counts["failed"] += trace.verdict is None
-        counts["no_risk"] += trace.risk is None
-        counts["hinted"] += trace.hinted
-        counts["repaired"] += trace.repaired
-        counts["tool_calls"] += len(trace.tool_calls)
+    for mark, count in marks.items():
+        groups[mark.target][mark.label][mark.not_kept] += count
+        overall[mark.not_kept] += count
+    counted = ("verified", "failed", "no_risk", "hinted", "repaired", "tool_calls")
+    counts = {name: sum(getattr(mark, name) * count for mark, count in marks.items()) for name in counted}
     targets = {
         target: {label: _tally(labels[label]) for label in _LABELS.values() if label in labels}
         for target, labels in groups.items()

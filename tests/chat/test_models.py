@@ -101,7 +101,7 @@ def test_a_server_that_dies_mid_answer_leaves_an_answer_and_the_conversation(wit
         raise SystemExit
 
     async def talk():
-        model = ServerModel(locate("vllm/big", server.url), retries=0)
+        model = ServerModel(locate("vllm/big", server.url), retries=0, patience=0)
         conversation = with_model(model).converse(PATIENT)
         server.script = die
         return [await conversation.ask(question) for question in ("risk of pneumonia?", "why?")]

@@ -211,3 +211,9 @@ def test_raters_workbooks_give_the_share_correct_and_kappa(mdkg):
     found = ok("literature", "rate", "import", "a.xlsx", "b.xlsx")
     # They agree on 3 of 4, and would on 2 by chance.
     assert (found["correct"]["value"], found["kappa"], found["mean_insight"]) == (0.375, 0.5, 2)
+
+
+def test_workers_build_the_graph_that_one_machine_does(dask, mdkg, extractor):
+    twice = [papers_file(name, *ABSTRACTS) for name in ("a.jsonl", "b.jsonl")]
+    built = ok("literature", "build", *twice, "--extractor", extractor, "--out", "g", "--scheduler", dask.address)
+    assert (built["new"], kgtrace.load_graph("g").digest) == (5, kgtrace.load_graph(mdkg).digest)

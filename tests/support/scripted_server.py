@@ -2,8 +2,10 @@
 
 import json
 import math
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 
 def first_fit(schema):
@@ -26,11 +28,21 @@ def answer(verdict, direction, text="This bears on it.", cites=("C1",)):
     return {"steps": [{"cites": list(cites), "text": text, "direction": direction}], "verdict": verdict}
 
 
-class ScriptedServer(ThreadingHTTPServer):
-    """`script` is asked for each trace. It gives the reply's JSON, an HTTP status, or None for any valid reply."""
+class Raw(NamedTuple):
+    """A whole HTTP reply. With no status, the connection is dropped."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    status: int | None
+    body: object = None
+    headers: tuple = ()
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    """`script` is asked for each trace. It gives the reply's JSON, a status, a `Raw`, or None for any valid reply."""
+
+    request_queue_size = 128
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.requests = []
         self.logprobs = True
@@ -44,6 +56,10 @@ class ScriptedServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
     def about_patients(self):
         return [request for request in self.requests if "Patient:" in text_of(request)]
 
@@ -56,6 +72,8 @@ class ScriptedServer(ThreadingHTTPServer):
         choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Yes"}}
         if schema:
             scripted = self.script(request) if "verdict" in json.dumps(schema) else None
+            if isinstance(scripted, Raw):
+                return scripted
             if isinstance(scripted, int):
                 return scripted, {"error": {"message": "scripted fault"}}
             choice["message"]["content"] = json.dumps(scripted or first_fit(schema))
@@ -72,11 +90,14 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self._send(*self.server.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
 
-    def _send(self, status, body):
+    def _send(self, status, body, headers=()):
+        if status is None:
+            return
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        for name, value in (("Content-Type", "application/json"), *headers):
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
     def log_message(self, *_):
         pass

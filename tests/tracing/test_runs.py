@@ -12,15 +12,6 @@ from tests.support.scripted_server import ScriptedServer, text_of
 TRACES = Path("run/traces.jsonl")
 
 
-@pytest.fixture
-def trace(server, synthetic, starter):
-    def write(out="run", model="vllm/scripted", call=kgtrace.trace, **options):
-        usual = {"targets": "copd,pneumonia", "limit": 6, "hints": False, "base_url": server.url}
-        return call(synthetic, starter, model, out, **usual | options)
-
-    return write
-
-
 def test_a_stopped_run_resumes_to_the_same_file_and_pays_for_no_call_twice(trace, server):
     def stop(_):
         raise KgtraceError("stopped")
