@@ -35,7 +35,7 @@ def render_cohort(summary: CohortSummary) -> RenderableType:
     entries = ", ".join(f"{count:,} {system}" for system, count in summary.entries.items())
     notes = [f"Codes: {entries}.", *summary.notes, *notes]
     if summary.untitled_codes:
-        notes.append(f"{summary.untitled_codes:,} codes have no title. They are kept.")
+        notes.append(f"Codes that have no title, and are kept: {summary.untitled_codes:,}.")
     if summary.unlabelled:
         notes.append("A visit cannot be labelled where its codes are too coarse for a target, or of another system.")
     counts = f"{summary.patients:,} patients, {summary.visits:,} visits, {summary.pairs:,} pairs of "

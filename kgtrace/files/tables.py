@@ -251,3 +251,19 @@ def _as_text(column: pl.Series) -> pl.Series:
     if column.dtype.is_float():
         text = text.str.strip_suffix(".0").replace("NaN", None)
     return text.str.strip_chars().replace("", None)
+
+
+def whole_numbers(column: pl.Series) -> pl.Series:
+    """Without what a spreadsheet adds to them: 17.0 is 17, and 1,000,011 is 1000011. Other text stays as it is."""
+    if (column.str.len_bytes() != column.str.len_chars()).any():
+        plain = column.str.normalize("NFKC")
+        column = pl.select(pl.when(plain.str.contains(r"^[\d,. ]+$")).then(plain).otherwise(column)).to_series()
+        column = column.alias(plain.name)
+    if column.str.ends_with(".0").any():
+        column = column.str.replace(r"^(\d+)\.0$", "$1")
+    # One point alone may be meant, as in an id like 12.001.
+    for mark, groups in ((",", 1), (" ", 1), (".", 2)):
+        if column.str.count_matches(mark, literal=True).ge(groups).any():
+            is_grouped = column.str.contains(rf"^\d{{1,3}}([{mark}]\d{{3}})*$").all()
+            column = column.str.replace_all(mark, "", literal=True) if is_grouped else column
+    return column

@@ -6,7 +6,7 @@ from typing import Literal
 import polars as pl
 
 from kgtrace.errors import InputError
-from kgtrace.files.tables import refuse_rows
+from kgtrace.files.tables import refuse_rows, whole_numbers
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -22,7 +22,8 @@ def read_times(path: Path, table: pl.DataFrame, column: str, order: DateOrder | 
     if values.is_empty():
         return table[column].cast(pl.Int64).cast(pl.Datetime("us"))
     text = (
-        values.str.replace(r"(\d)T(\d)", "$1 $2")
+        whole_numbers(values)
+        .str.replace(r"(\d)T(\d)", "$1 $2")
         .str.replace(_COMPACT, "$1-$2-$3")
         .str.replace(r"^(\w+)[-/., ]+(\w+)[-/., ]+(\d+),?", "$1-$2-$3")
         .str.replace(r"^(\d{4})-(\d\d)$", "$1-$2-01")
@@ -31,12 +32,10 @@ def read_times(path: Path, table: pl.DataFrame, column: str, order: DateOrder | 
     text = pl.select(pl.when(text.str.contains(r"^\S*\d{4}")).then(text)).to_series()
     readings = {o: _parse(text, (*_PLAIN, _BY_ORDER[o])) for o in ([order] if order else _BY_ORDER)}
     best = min(readings.values(), key=lambda times: times.null_count())
-    refuse_rows(
-        path,
-        table.filter(pl.col(column).is_in(values.filter(best.is_null()).implode())),
-        column,
-        "That is no date, or not spelled like the others. Write dates as 2024-03-31.",
-    )
+    cause = "That is no date, or not spelled like the others. Write dates as 2024-03-31."
+    if values.str.contains(r"^\d{5}([.,]\d+)?$").all():
+        cause = "That is a spreadsheet's count of days. Format the column as dates, like 2024-03-31, and save it again."
+    refuse_rows(path, table.filter(pl.col(column).is_in(values.filter(best.is_null()).implode())), column, cause)
     rivals = [times for times in readings.values() if not times.null_count() and (times != best).any()]
     if rivals:
         example = values.filter(rivals[0] != best).min()
@@ -50,6 +49,8 @@ def read_times(path: Path, table: pl.DataFrame, column: str, order: DateOrder | 
 def read_order(path: Path, table: pl.DataFrame, column: str, order: DateOrder | None = None) -> pl.Series:
     """A column that puts rows in order: of numbers, or of dates."""
     values = table[column].drop_nulls().unique()
+    if not (plain := whole_numbers(values)).equals(values):
+        table, values = table.with_columns(pl.col(column).replace(values, plain)), plain
     numbers = values.cast(pl.Float64, strict=False).fill_nan(None)
     if numbers.null_count() * 2 > len(numbers) or values.str.contains(_COMPACT).all():
         return read_times(path, table, column, order)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -37,7 +38,7 @@ def confidence_of(parts: Mapping[str, float]) -> float:
 
 def journal_key(name: str) -> str:
     """PubMed writes "Trials (London, England)" and "Brain : a journal of neurology"."""
-    plain = key_of(name.partition(" : ")[0].partition(" (")[0].replace("&", "and"))
+    plain = key_of(normalize("NFKC", name).partition(" : ")[0].partition(" (")[0].replace("&", "and"))
     return " ".join(word for word in plain.removeprefix("the ").split() if word.isalnum())
 
 

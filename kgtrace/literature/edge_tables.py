@@ -9,7 +9,7 @@ from pydantic import ConfigDict, ValidationError
 
 from kgtrace.errors import InputError, first_fault
 from kgtrace.evidence.studies import POPULATION
-from kgtrace.files.tables import ROW, column_key, layout_of, read_batches, refuse_rows
+from kgtrace.files.tables import ROW, column_key, layout_of, read_batches, refuse_rows, whole_numbers
 from kgtrace.files.writing import drafting, refuse_existing
 from kgtrace.graph.arrays import DESCRIPTION, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
@@ -98,6 +98,10 @@ def _batches(path: Path, mapping: EdgeMapping) -> Iterator[pl.DataFrame]:
             refuse_rows(path, table.filter(pl.col(name).is_null()), name, "Every edge needs it.")
         unclear = ~pl.col("negated").str.to_lowercase().is_in(list(TRUTH))
         refuse_rows(path, table.filter(unclear), "negated", "Write true or false, or leave it empty.")
+        if "year" in table:
+            table = table.with_columns(whole_numbers(table["year"]))
+        if "confidence" in table:
+            table = table.with_columns(pl.col("confidence").str.replace(",", ".", literal=True))
         if len(table):
             yield table
 

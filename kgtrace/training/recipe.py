@@ -56,4 +56,5 @@ def read_recipe(name: str | Path) -> dict[str, Any]:
         raise InputError(f"{file} is not YAML ({' '.join(str(error).split())[:160]}).") from error
     if not isinstance(settings, dict):
         raise InputError(f"{file} holds no settings. Write lines like: epochs: 2")
-    return {str(key).lower().replace("-", "_"): value for key, value in settings.items()}
+    settings = {str(key).lower().replace("-", "_"): value for key, value in settings.items()}
+    return settings | {key: str(settings[key]).lower() for key in ("method", "examples", "style") if key in settings}

@@ -76,7 +76,7 @@ def clean_codes(path: Path, rows: pl.DataFrame, reading: Reading, *, strict: boo
     codes = count_out(codes, ~pl.col("named").is_in(["", *SHAPES]), "code of another system, which --code-map can add")
     code = pl.col("written").str.replace_all(r"\s|^'|^=\"|\"$|[†*]$", "").str.replace(r",(\d\d?)$", ".$1")
     codes = codes.with_columns(
-        code=code.str.to_uppercase().str.replace(r"^(\d{6,})\.0$", "$1"),
+        code=code.str.to_uppercase().str.replace(r"^(\d{4,})\.0$", "$1"),
         system=pl.col("named").replace("", reading.system),
     )
     refuse(

@@ -65,6 +65,7 @@ def roles_in(header: Sequence[str], given: Mapping[str, str]) -> Roles:
         if role == "code" and not (own and len(guessed) > 1):
             # ICD9 and ICD10 are no ninth and tenth diagnosis, unless a first stands beside them.
             numbered = [cell for cell in free if re.fullmatch(_NUMBERED, column_key(cell))]
+            numbered.sort(key=lambda cell: int(re.sub(r".*\D", "", column_key(cell)) or 0))
             if not set(numbered) <= set(guessed):
                 roles[role] = list(dict.fromkeys([*roles[role], *numbered]))
     return {role: cells for role, cells in roles.items() if cells}

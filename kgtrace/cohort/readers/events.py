@@ -5,9 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from kgtrace.cohort.readers.coding import present
 from kgtrace.cohort.source import Reading
 from kgtrace.cohort.visits import KEYS
-from kgtrace.files.tables import refuse_rows
+from kgtrace.files.tables import refuse_rows, whole_numbers
 from kgtrace.schema import EXTRA_CODINGS
 
 SEXES = {"f": "female", "female": "female", "woman": "female", "m": "male", "male": "male", "man": "male"}
@@ -15,6 +16,7 @@ ENTRY = [*KEYS, "system", "code", "priority"]
 TIME = pl.Datetime("us")
 OLDEST = 130
 LONGEST_ID = 200
+_NO_ID = r"(?i)^(na|n/a|nan|null|\\N|#[\w/]+[!?]|#N/A)$"
 
 
 def sex_of(column: str, **others: str) -> pl.Expr:
@@ -28,17 +30,31 @@ def with_ids(path: Path, table: pl.DataFrame, *columns: str, may_be_empty: Itera
     for column in columns:
         if column not in may_be_empty:
             refuse_rows(path, table.filter(pl.col(column).is_null()), column, "Fill it in, or remove the row.")
-        odd = table.filter(pl.col(column).str.contains(".", literal=True) | (pl.col(column).str.len_bytes() > 5))[
-            column
-        ]
-        if (odd.str.len_chars() > LONGEST_ID).any():
-            too_long = table.filter(pl.col(column).str.len_chars() > LONGEST_ID)
-            refuse_rows(path, too_long, column, f"An id may have {LONGEST_ID} characters. Check the quotation marks.")
-        if odd.str.contains(rounded := r"^\d([.,]\d+)?[Ee]\+\d+$").any():
-            cure = "A spreadsheet has rounded it, which joins different ids. Export the column again, as text."
-            refuse_rows(path, table.filter(pl.col(column).str.contains(rounded)), column, cure)
-        if odd.str.ends_with(".0").any():
-            table = table.with_columns(pl.col(column).str.replace(r"^(\d+)\.0$", "$1"))
+        ids = table[column].unique()
+        faults = {
+            f"An id may have {LONGEST_ID} characters. Check the quotation marks.": ids.str.len_chars() > LONGEST_ID,
+            "A spreadsheet has rounded it, which joins different ids. Export the column again, as text.": (
+                ids.str.contains(r"^\d([.,]\d+)?[Ee]\+\d+$")
+            ),
+        }
+        is_missing = ids.str.contains(_NO_ID)
+        if column not in may_be_empty:
+            faults["That stands for no value. Fill it in, or remove the row."] = is_missing
+        for fault, faulty in faults.items():
+            if faulty.any():
+                refuse_rows(path, table.filter(pl.col(column).is_in(ids.filter(faulty).implode())), column, fault)
+        clean = whole_numbers(ids.set(is_missing.fill_null(False), None))
+        if not clean.equals(ids):
+            table = table.with_columns(pl.col(column).replace(ids, clean))
+    return table
+
+
+def birth_years(path: Path, table: pl.DataFrame, column: str) -> pl.DataFrame:
+    """The table with that column as four digits, or null where it is empty."""
+    table = table.with_columns(whole_numbers(table[column].str.replace(r"^(\d)\.(\d{3})$", "$1$2")))
+    table = table.with_columns(present(column))
+    faulty = table.filter(~pl.col(column).str.contains(r"^\d{4}$"))
+    refuse_rows(path, faulty, column, "Give the year of birth, like 1950, or leave it empty.")
     return table
 
 

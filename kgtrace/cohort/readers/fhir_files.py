@@ -1,24 +1,35 @@
 """FHIR R4 resources from bundles and NDJSON, cut to the fields that kgtrace reads."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 from pydantic_core import from_json
 
 from kgtrace.errors import InputError, first_fault
+from kgtrace.files.tables import column_key
 from kgtrace.schema import Frozen
 
 LARGEST_BUNDLE, LONGEST_LINE = 512 << 20, 64 << 20
 _BOM = b"\xef\xbb\xbf"
 
 
+def _checked_time(text: str) -> str:
+    if not re.fullmatch(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d.*)?)?)?", text):
+        raise ValueError(f"{text[:40]!r} is no date like 2024-03-31 or 2024-03-31T08:30:00Z")
+    return text
+
+
+Time = Annotated[str, AfterValidator(_checked_time)]
+
+
 class _Part(Frozen):
-    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
 class Coding(_Part):
@@ -51,8 +62,8 @@ class Identifier(_Part):
 
 
 class Period(_Part):
-    start: str | None = None
-    end: str | None = None
+    start: Time | None = None
+    end: Time | None = None
 
 
 class Diagnosis(_Part):
@@ -75,8 +86,8 @@ class Resource(_Part):
     encounter: Reference = Reference()
     code: Concept = Concept()
     gender: str | None = None
-    birth_date: str | None = None
-    deceased_date_time: str | None = None
+    birth_date: Time | None = None
+    deceased_date_time: Time | None = None
     deceased_boolean: bool = False
     setting: Coding = Field(Coding(), alias="class")
     period: Period = Period()
@@ -84,13 +95,13 @@ class Resource(_Part):
     hospitalization: Stay = Stay()
     diagnosis: list[Diagnosis] = []
     verification_status: Concept = Concept()
-    recorded_date: str | None = None
-    onset_date_time: str | None = None
+    recorded_date: Time | None = None
+    onset_date_time: Time | None = None
     onset_period: Period = Period()
     medication_codeable_concept: Concept = Concept()
     medication_reference: Reference = Reference()
-    authored_on: str | None = None
-    performed_date_time: str | None = None
+    authored_on: Time | None = None
+    performed_date_time: Time | None = None
     performed_period: Period = Period()
 
 
@@ -105,11 +116,13 @@ def _ending(file: Path) -> str:
 
 def read_resources(file: Path, types: set[str]) -> Iterator[tuple[Resource | None, str | None]]:
     """Each resource with the address that its bundle gives it. One of another type is None."""
+    spellings = {column_key(kind): kind for kind in types}
     try:
         for place, text in _documents(file):
             try:
                 for fields, address in _within(from_json(text.removeprefix(_BOM)), None):
-                    yield Resource.model_validate(fields) if str(fields["resourceType"]) in types else None, address
+                    kind = spellings.get(column_key(str(fields["resourceType"])))
+                    yield Resource.model_validate(fields | {"resourceType": kind}) if kind else None, address
             except ValidationError as error:
                 raise InputError(f"{place} is not FHIR R4 ({first_fault(error)}). Export it again as R4.") from error
             except ValueError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from kgtrace.cohort.readers.coding import VOCABULARIES, as_drugs, as_procedures, clean_codes
-from kgtrace.cohort.readers.events import TIME, gathered, once_each, placed, sex_of, with_ids, with_people
+from kgtrace.cohort.readers.events import TIME, birth_years, gathered, once_each, placed, sex_of, with_ids, with_people
 from kgtrace.cohort.readers.folders import find_table, require_table
 from kgtrace.cohort.source import Reading, Source
 from kgtrace.files.tables import ROW, read_batches, read_table
@@ -135,6 +135,7 @@ def _people(folder: Path, reading: Reading) -> pl.DataFrame | None:
         return None
     table = read_table(path, ["person_id"], ["gender_concept_id", *parts], fill=True)
     table = with_ids(path, table, "person_id", "gender_concept_id", may_be_empty=["gender_concept_id"])
+    table = birth_years(path, table, parts[0])
     year, month, day = (pl.col(name).cast(pl.Float64, strict=False).cast(pl.Int32, strict=False) for name in parts)
     # Where only the year is known, the middle of it errs least.
     born = pl.format("{}-{}-{}", year, month.fill_null(7), day.fill_null(1)).str.to_date("%Y-%m-%d", strict=False)

@@ -10,7 +10,7 @@ import polars as pl
 import yaml
 
 from kgtrace.cohort.readers.coding import as_procedures, clean_codes, present
-from kgtrace.cohort.readers.events import TIME, once_each, sex_of, with_ids
+from kgtrace.cohort.readers.events import TIME, birth_years, once_each, sex_of, with_ids
 from kgtrace.cohort.source import Reading
 from kgtrace.errors import InputError
 from kgtrace.files.tables import ROW, read_batches
@@ -104,9 +104,8 @@ class MainData:
 
     def people(self) -> pl.DataFrame:
         def one(field: int, name: str) -> pl.DataFrame:
-            return (
-                self._field(field).group_by("patient_id").agg(pl.col("value").min().str.strip_suffix(".0").alias(name))
-            )
+            cells = birth_years(self.path, self._field(field), "value") if field == _BIRTH_YEAR else self._field(field)
+            return cells.group_by("patient_id").agg(pl.col("value").min().str.strip_suffix(".0").alias(name))
 
         people = self._cells.select("patient_id").unique()
         deaths = self._times(_DEATH).group_by("patient_id").agg(death=pl.col("time").min())
