@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Unpack
 
-from kgtrace.api.inputs import Files, cohort_of, files, hosts
+from kgtrace.api.inputs import Files, cohort_of, context_of, hosts
 from kgtrace.api.runs import targets_for
 from kgtrace.chat.clinic import Clinic
 from kgtrace.chat.service import Setup
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.layouts import RecordOptions
 from kgtrace.errors import InputError
-from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import warn
@@ -19,7 +18,6 @@ from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.risk.store import load_model
 from kgtrace.student.folder import find_student
-from kgtrace.tools.context import Context
 from kgtrace.tracing.risks import check_fits_run, predictor_for
 from kgtrace.tracing.students import check_student_fits
 
@@ -55,8 +53,7 @@ def chat_setup(
         check_student_fits(pupil, chosen, protocol, explain=False)
     cohort = None if patients is None else cohort_of(patients, records, card.visits if card else None, labels=False)
     loaded = graph_for_patients(graph, hosts(allow_remote))
-    knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
-    context, placed = Context(loaded, protocol, embedder, knowledge), []
+    context, placed = context_of(loaded, protocol, embedder, xrefs, synonyms, links), []
     for target in chosen:
         try:
             place(target, context.lexicon)

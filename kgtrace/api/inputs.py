@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 
@@ -11,6 +11,11 @@ from kgtrace.cohort.layouts import RecordOptions, load_cohort
 from kgtrace.cohort.visits import VisitDefinition
 from kgtrace.errors import InputError, first_fault
 from kgtrace.files.progress import warn
+from kgtrace.schema import Protocol
+
+if TYPE_CHECKING:
+    from kgtrace.graph.store import Graph
+    from kgtrace.tools.context import Context
 
 M = TypeVar("M", bound=BaseModel)
 _SPAN = {"min_gap", "horizon"}
@@ -60,3 +65,14 @@ def checked(kind: type[M], /, **settings: Any) -> M:
         return kind(**settings)
     except ValidationError as error:
         raise InputError(f"A setting is wrong. {first_fault(error)}.") from error
+
+
+def context_of(
+    graph: "Graph", protocol: Protocol, embedder: str | None, xrefs: Files, synonyms: Files, links: str | Path | None
+) -> "Context":
+    from kgtrace.evidence.linking.knowledge import load_knowledge
+    from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
+    from kgtrace.tools.context import Context
+
+    knowledge = load_knowledge(graph, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
+    return Context(graph, protocol, embedder or DEFAULT_EMBEDDER, knowledge)

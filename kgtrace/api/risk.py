@@ -8,7 +8,7 @@ from typing import Literal, Unpack
 import numpy as np
 import polars as pl
 
-from kgtrace.api.inputs import Files, checked, cohort_of, files, hosts
+from kgtrace.api.inputs import Files, checked, cohort_of, context_of, hosts
 from kgtrace.api.runs import wait_for
 from kgtrace.cluster import check_scheduler, connected
 from kgtrace.cohort.cases import IndexVisit, Sampling, sample_visits
@@ -16,7 +16,6 @@ from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.layouts import RecordOptions
 from kgtrace.cohort.targets import load_targets, looked_for
 from kgtrace.errors import InputError
-from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
 from kgtrace.files.progress import note, progress_bar, warn
@@ -64,8 +63,7 @@ def fit(
     refuse_existing(folder)
     cohort, loaded = cohort_of(patients, records), graph_for_patients(graph, hosts(allow_remote))
     chosen = looked_for(chosen, cohort.definition.when)
-    knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
-    context = Context(loaded, protocol, embedder, knowledge)
+    context = context_of(loaded, protocol, embedder, xrefs, synonyms, links)
     for target in chosen:
         place(target, context.lexicon)
     visits = sample_visits(cohort, sampling)

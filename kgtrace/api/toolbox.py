@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pydantic import ValidationError
 
-from kgtrace.api.inputs import Files, files, hosts
+from kgtrace.api.inputs import Files, context_of, hosts
 from kgtrace.api.links import checked_query, cohort_queries
 from kgtrace.api.runs import wait_for
 from kgtrace.cohort.cohort import Cohort
@@ -18,7 +18,6 @@ from kgtrace.cohort.targets import load_targets
 from kgtrace.errors import InputError, KgtraceError, first_fault
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import PATHS_A_TARGET
-from kgtrace.evidence.linking.knowledge import load_knowledge
 from kgtrace.evidence.linking.linker import Query
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.verifier import Verifier
@@ -26,7 +25,7 @@ from kgtrace.graph.store import Graph, graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.llm.backends import make_model
 from kgtrace.schema import Link, Problem, Protocol, Record, Route, System, Trace
-from kgtrace.tools.context import A, Context, R, Tool
+from kgtrace.tools.context import A, R, Tool
 from kgtrace.tools.link import LINK
 from kgtrace.tools.neighbors import NEIGHBORS, Neighborhood
 from kgtrace.tools.paths import PATHS, Paths
@@ -56,8 +55,7 @@ class Toolbox:
     ) -> None:
         address = locate(model, base_url, hosts(allow_remote))
         loaded = graph_for_patients(graph, hosts(allow_remote))
-        knowledge = load_knowledge(loaded, protocol, files(xrefs), files(synonyms), Path(links) if links else None)
-        self._context = Context(loaded, protocol, embedder, knowledge)
+        self._context = context_of(loaded, protocol, embedder, xrefs, synonyms, links)
         self._verifier = Verifier(self._context.lexicon)
         self._chart: Chart | None = None
         self._portal: BlockingPortal | None = None

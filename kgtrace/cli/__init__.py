@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kgtrace.cli import chat, data, evals, graph, links, literature, risk, students, traces
+from kgtrace.cli import chat, data, embedding, evals, graph, links, literature, risk, students, traces
 from kgtrace.cli.defaults import read_defaults
 from kgtrace.errors import KgtraceError
 
@@ -31,9 +31,11 @@ for command in (
     evals.score,
     evals.judge,
     evals.bench,
+    embedding.study,
 ):
     app.command()(command)
 app.add_typer(evals.rate, name="rate")
+graph.app.command()(embedding.embed)
 app.add_typer(graph.app, name="graph")
 app.add_typer(literature.app, name="literature")
 

@@ -16,18 +16,23 @@ from kgtrace.cli.records import reads_patients
 
 
 def fetch(
-    names: Annotated[list[str], Argument(metavar="NAME...", help="What to download: primekg, mondo or mdiec.")],
+    names: Annotated[
+        list[str], Argument(metavar="NAME...", help="What to download: primekg, mondo, phecodes or mdiec.")
+    ],
     to: Annotated[Path | None, Option(metavar="DIR", help="Where to put it. [default: the cache]")] = None,
-    url: Annotated[str | None, Option(help="A mirror of the file, of mondo's folder, or of mdiec's record.")] = None,
+    url: Annotated[str | None, Option(help="A mirror of the file, of a folder of files, or of mdiec's record.")] = None,
 ) -> None:
     """Download public data, check it, and print its path."""
     from kgtrace.files import downloads
     from kgtrace.files.progress import note
 
     def check(file: Path) -> object:
+        from kgtrace.cohort.phecodes import read_phecode_file
         from kgtrace.graph.obo import read_obo
         from kgtrace.graph.sssom import read_sssom
 
+        if file.name.startswith("phecode"):
+            return read_phecode_file(file)
         return read_obo(file) if file.suffix == ".obo" else read_sssom(file)
 
     for name, download in [(name, downloads.find_download(name)) for name in names]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kgtrace.evals.judge import Judgement
     from kgtrace.evals.outcomes import RunScores
     from kgtrace.evals.rating import Ratings
+    from kgtrace.evals.study.results import StudyResults
 
 
 def _line(words: str, style: str = "") -> Text:
@@ -124,3 +125,28 @@ def render_bench(results: "Results") -> RenderableType:
         if arm.failed or arm.no_probability
     ]
     return Group(*parts, *map(_line, lines))
+
+
+def render_study(results: "StudyResults") -> RenderableType:
+    aucs: dict[tuple[int, str], list[str]] = {}
+    for arm in results.arms:
+        aucs.setdefault((arm.cases, arm.features), []).append(f"{arm.auc.value:.3f}")
+    gains: dict[tuple[int, str], list[str]] = {}
+    for pair in results.differences:
+        mark = "*" if pair.auc.low > 0 or pair.auc.high < 0 else " "
+        gains.setdefault((pair.cases, f"{pair.features} over {pair.against}"), []).append(
+            f"{pair.auc.value:+.3f}{mark}"
+        )
+    learners, coverage = results.settings.learners, results.coverage
+    return Group(
+        Text(
+            printable(
+                f"{results.phenotype} ({results.phecode}): {results.cases:,} cases, {results.controls:,} controls."
+            )
+        ),
+        Text(f"{coverage.in_histories_with_vector:,} of {coverage.phecodes_in_histories:,} PheCodes have a vector.\n"),
+        table(["AUC", "cases", *learners], [(name, size, *cells) for (size, name), cells in aucs.items()]),
+        Text(),
+        table(["Difference", "cases", *learners], [(name, size, *gains[size, name]) for size, name in sorted(gains)]),
+        Text("* The 95% interval leaves out 0."),
+    )

@@ -19,6 +19,7 @@ from kgtrace.cli.options import (
     given,
     print_json,
     print_result,
+    source_names,
 )
 from kgtrace.cli.records import reads_patients
 from kgtrace.errors import InputError
@@ -158,7 +159,7 @@ def bench(
         loaded,
         targets,
         settings,
-        {"patients": "/".join(patients.resolve().parts[-1 if patients.is_dir() else -2 :]), "graph": Path(graph).name},
+        source_names(patients, graph),
         out,
     )
     print_json(results.model_dump()) if json else print_result(render_bench(results))

@@ -30,11 +30,12 @@ class Download:
     record: str | None = None
 
 
+def _on_github(folder: str, name: str) -> File:
+    return File(f"https://raw.githubusercontent.com/{folder}/{name}", name)
+
+
 def _mondo_mapping(name: str, commit: str) -> File:
-    name = f"mondo_{name}.sssom.tsv"
-    return File(
-        f"https://raw.githubusercontent.com/monarch-initiative/mondo/{commit}/src/ontology/mappings/{name}", name
-    )
+    return _on_github(f"monarch-initiative/mondo/{commit}/src/ontology/mappings", f"mondo_{name}.sssom.tsv")
 
 
 DOWNLOADS = {
@@ -58,6 +59,14 @@ DOWNLOADS = {
             File("https://github.com/monarch-initiative/mondo/releases/download/v2026-05-05/mondo.obo", "mondo.obo"),
         ),
         "The Mondo Disease Ontology and its mappings, under CC BY 4.0. Give the folder to --xrefs and --synonyms.",
+    ),
+    "phecodes": Download(
+        (
+            _on_github("spiros/phemap/85c72a0d/data", "phecode_definitions1.2.csv"),
+            _on_github("spiros/phemap/85c72a0d/data", "phecode_map_v1_2_icd10_beta.csv"),
+            _on_github("MASILab/pyPheWAS/2a8fff1d/pyPheWAS/resources", "phecode_map_v1_2_icd9.csv"),
+        ),
+        "PheCodes 1.2 of the PheWAS Catalog (Wei et al. 2017; Wu et al. 2019). Give the folder to --phecodes.",
     ),
     "mdiec": Download(
         (),

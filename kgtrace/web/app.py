@@ -5,7 +5,7 @@ from collections import OrderedDict
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Query, Request
+from fastapi import APIRouter, Depends, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -129,7 +129,7 @@ def _of_run(run: RunIndex) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/traces")
-    async def traces(filters: Annotated[Filters, Query()]) -> dict[str, object]:
+    async def traces(filters: Annotated[Filters, Depends()]) -> dict[str, object]:
         return run.search(filters)
 
     @routes.get("/trace")

@@ -1,13 +1,9 @@
 """The report's curves, each as an image that a page can hold."""
 
-import base64
-import io
 import math
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,31 +12,18 @@ from sklearn.metrics import roc_curve
 
 from kgtrace.evals.bench.arms import NO_GRAPH, OURS, Arm, size_name
 from kgtrace.evals.bench.results import Comparison
+from kgtrace.evals.pages import COLOURS, drawn
 from kgtrace.metrics.scores import Floats
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_STYLE: Any = {
-    "axes.prop_cycle": f"cycler(color={list(_COLOURS)})",
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
 _RIVALS, _ACROSS = 3, 4
 
 
 def charts_of(comparison: Comparison) -> dict[str, str]:
-    with matplotlib.rc_context(_STYLE):
-        figures = {"learning": _learning(comparison), "roc": _per_target(comparison, "roc")}
-        figures["calibration"] = _per_target(comparison, "calibration")
-        return {name: _as_uri(figure) for name, figure in figures.items()}
-
-
-def _as_uri(figure: Figure) -> str:
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+    return {
+        "learning": drawn(lambda: _learning(comparison)),
+        "roc": drawn(lambda: _per_target(comparison, "roc")),
+        "calibration": drawn(lambda: _per_target(comparison, "calibration")),
+    }
 
 
 def _learning(comparison: Comparison) -> Figure:
@@ -93,7 +76,7 @@ def _per_target(comparison: Comparison, kind: str) -> Figure:
 
 
 def _draw(axes: Axes, kind: str, labels: Floats, arms: Sequence[tuple[Arm, Floats]]) -> None:
-    for (arm, values), colour in zip(arms, cycle(_COLOURS)):
+    for (arm, values), colour in zip(arms, cycle(COLOURS)):
         known = ~np.isnan(labels + values)
         if len(set(labels[known])) < 2:
             continue

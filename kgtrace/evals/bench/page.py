@@ -1,13 +1,11 @@
 """`report.html`: one file with no script, which loads nothing."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-
-import jinja2
 
 from kgtrace.evals.bench.arms import size_name
 from kgtrace.evals.bench.charts import charts_of
 from kgtrace.evals.bench.results import Comparison, Results
+from kgtrace.evals.pages import render_page
 from kgtrace.evidence.sentences import percent
 from kgtrace.metrics.report import RESAMPLES
 from kgtrace.metrics.scores import TITLES
@@ -23,15 +21,9 @@ _KINDS = {
 
 
 def render_report(results: Results, comparison: Comparison, samples: Mapping[str, Sequence[Trace]]) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"size": size_name, "percent": percent, "question": question_of, "count": "{:,}".format}
-    return environment.get_template("report.html.jinja").render(
+    return render_page(
+        "bench/report.html.jinja",
+        {"size": size_name, "percent": percent, "question": question_of},
         results=results,
         scores=comparison.results,
         shown=comparison.shown(),
