@@ -1,9 +1,11 @@
 """A run's traces for the page: an index to filter, and one trace with its citations."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import polars as pl
-from pydantic import Field
+from fastapi import Query
 
 from kgtrace.chat.answers import Citation
 from kgtrace.chat.desk import path_citation
@@ -26,7 +28,8 @@ _COLUMNS = pl.Schema(
 )
 
 
-class Filters(Frozen):
+@dataclass(frozen=True)
+class Filters:
     """`problem` is a kind of problem, `any` or `none`."""
 
     patient: str = ""
@@ -34,7 +37,7 @@ class Filters(Frozen):
     kept: bool | None = None
     hinted: bool | None = None
     problem: str | None = None
-    offset: int = Field(0, ge=0, lt=2**31)
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0
 
 
 class Shown(Frozen):
@@ -67,7 +70,7 @@ class RunIndex:
 
     def search(self, filters: Filters) -> dict[str, object]:
         self._refresh()
-        equal = filters.model_dump(include={"target", "kept", "hinted"}, exclude_none=True)
+        equal = {name: value for name in ("target", "kept", "hinted") if (value := getattr(filters, name)) is not None}
         found = self._rows.filter(pl.col("patient_id").str.contains(filters.patient.strip(), literal=True), **equal)
         if filters.problem in ("any", "none"):
             found = found.filter((pl.col("problems").list.len() > 0) == (filters.problem == "any"))
