@@ -120,11 +120,18 @@ def graph(work: Path) -> None:
     claims = kgtrace.load_graph(work / "mdkg").store.contents().claims.filter(source="MDKG")
     quoted = sum(said["sentence"] in texts[said["paper"]] for said in map(json.loads, claims["attributes"]))
     report("Edges whose sentence is in their paper", f"{quoted} of {len(claims)}", "all", quoted == len(claims))
-    kgtrace.trace(COHORTS["meps"], work / "mdkg", "none", work / "run", targets="depression", split="test", limit=500)
-    traces = kgtrace.read_traces(work / "run")
+    for cohort in COHORTS:
+        citing_papers(cohort, work / "mdkg", work / f"run-{cohort}")
+    measure(*KGTRACE, "literature", "build", *words, "--min-score", 0.15)
+    citing_papers("meps", work / "mdkg", work / "run-lenient")
+
+
+def citing_papers(cohort: str, graph: Path, out: Path) -> None:
+    kgtrace.trace(COHORTS[cohort], graph, "none", out, targets="depression", split="test")
+    traces = kgtrace.read_traces(out)
     cited = [[p for p in t.paths if any(p.id in step.cites for step in t.steps)] for t in traces]
     citing = sum(any(is_reported(edge) for path in paths for edge in path.edges) for paths in cited)
-    report("Traces for depression on MEPS that cite a paper", f"{citing} of {len(traces)}", "one", citing > 0)
+    report(f"Traces for depression that cite a paper ({out.name})", f"{citing} of {len(traces)}", "one", citing > 0)
     report("Traces that pass the verifier", sum(not trace.problems for trace in traces))
 
 

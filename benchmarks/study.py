@@ -67,7 +67,7 @@ def risk(work: Path) -> None:
         measure(*KGTRACE, "graph", "embed", "--graph", SUBGRAPH, "--phecodes", PHECODES, "--out", file)
         kgtrace.fit(cohort, SUBGRAPH, work / "risk", targets=TARGETS)
     table = pl.read_parquet(file)
-    vectors = dict(zip(table["phecode"], scale(table.select(r"^v\d+$").to_numpy()), strict=True))
+    vectors = dict(zip(table["phecode"], scale(table.select(r"^v\d+$").to_numpy().astype(float)), strict=True))
     pairs = cohort.index.filter("paired")
     pairs = pairs.filter(pl.Series([split_in(cohort, 0, patient) == "validation" for patient in pairs["patient_id"]]))
     means = np.zeros((len(pairs), table.width - 4))

@@ -1,7 +1,14 @@
 import re
+import shutil
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+from kgtrace.cli import app
+from tests.support.biobank import write_biobank, write_phecodes
+from tests.support.command import run
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,5 +25,38 @@ def test_the_python_page_runs(synthetic_file, starter_file, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
-    links = re.findall(r"]\((?!http)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
+def test_the_readmes_trace_is_what_kgtrace_writes(synthetic_file, starter_file):
+    flags = ("--model", "none", "--targets", "chronic-kidney-disease", "--split", "test", "--out", "run")
+    assert run("trace", synthetic_file, "--graph", starter_file, *flags).code == 0
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    assert " ".join(shown.split()) in " ".join(run("show", "run", "--patient", "synthetic-087").out.split())
+
+
+def test_the_study_page_runs(starter_file):
+    write_biobank(Path(), 600, planted=True)
+    write_phecodes(Path("phecodes"))
+    shutil.copy(starter_file, "kg.csv")
+    for example in re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "study.md").read_text(), re.DOTALL):
+        for line in example.splitlines():
+            result = run(*line.split()[1:])
+            assert result.code == 0, result.err
+    assert "embeddings + lifestyle factors" in Path("study/report.html").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_and_flags_that_a_page_names_exist(page):
+    for number, part in enumerate(page.read_text().split("```")):
+        for line in re.findall(r"(?m)^kgtrace (.*)" if number % 2 else r"`kgtrace ([a-z][^`]*)`", part):
+            command, words = get_command(app), line.split()
+            while hasattr(command, "commands") and words:
+                command = command.commands[words.pop(0)]
+            flags = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
+            assert {word for word in takewhile("--".__ne__, words) if word.startswith("--")} <= flags | {"--help"}, line
