@@ -1,0 +1,99 @@
+"""Files as each format's first release wrote them. They are never made again: a new version gets a new folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+
+import kgtrace
+from kgtrace.chat.answers import Answer
+from kgtrace.evals.bench.results import Results
+from kgtrace.evals.rating import RatingKey
+from kgtrace.evals.study.results import Progress, StudyResults
+from kgtrace.evidence.choices import Choices
+from kgtrace.evidence.linking.sheet import read_links
+from kgtrace.literature.library import Library
+from kgtrace.literature.spans.card import ExtractorCard
+from kgtrace.risk.card import Card
+from kgtrace.runs import Journal, RunInfo, read_stored
+from kgtrace.student.card import StudentCard
+from tests.support.command import run
+
+
+@pytest.fixture(autouse=True)
+def _stored(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("v1"), tmp_path / "v1"))
+
+
+def holds(opened, stored):
+    if isinstance(stored, dict):
+        return all(key in opened and holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("run/run.json", RunInfo),
+        ("run/evidence.json", Choices),
+        ("risk/model.json", Card),
+        ("student/student.json", StudentCard),
+        ("extractor/extractor.json", ExtractorCard),
+        ("bench/run.json", RunInfo),
+        ("bench/results.json", Results),
+        ("study/results.json", StudyResults),
+        ("study/folds.json", Progress),
+        ("ratings.key.json", RatingKey),
+        ("conversation.json", Answer),
+    ],
+)
+def test_a_document_opens_whole(name, kind):
+    text = Path(name).read_bytes()
+    assert holds(read_stored(text, kind, 1, name).model_dump(mode="json", by_alias=True), json.loads(text))
+
+
+def test_a_run_opens_whole_and_shows():
+    lines = Path("run/traces.jsonl").read_text().splitlines()
+    assert holds([trace.model_dump(mode="json") for trace in kgtrace.read_traces("run")], list(map(json.loads, lines)))
+    assert "chronic kidney disease" in run("show", "run").out
+    journal = Journal(Path("run"))
+    assert journal.get("question") == "reply"
+    journal.close()
+
+
+def test_a_risk_model_gives_the_risk_that_it_gave():
+    assert kgtrace.predict("patients.csv", "risk")["risk"].to_list() == pytest.approx([0.0195489], abs=1e-6)
+
+
+def test_a_graph_and_its_links_open():
+    graph = kgtrace.load_graph("graph")
+    assert graph.digest == json.loads(Path("graph/graph.json").read_text())["digest"]
+    assert "essential hypertension" in run("graph", "neighbors", "obesity", "--graph", "graph").out
+    linked = [link.nodes[0].name for link in read_links(Path("links.csv"), graph).values()]
+    assert linked == ["chronic kidney disease", "essential hypertension"]
+    assert pl.read_parquet("vectors.parquet").columns[3:5] == ["nodes", "v0"]
+
+
+def test_a_graph_from_papers_keeps_its_papers_and_their_sentences():
+    (entry,) = Library(Path("mdkg"))
+    (said,) = map(json.loads, kgtrace.load_graph("mdkg").store.contents().claims["attributes"])
+    assert said["sentence"] == "In short, gout raised the risk of depression in women."
+    assert said["sentence"] in entry.paper.text
+
+
+def test_a_raters_workbook_imports():
+    book = openpyxl.load_workbook("ratings.xlsx")
+    sheet = book["Ratings"]
+    for rule in sheet.data_validations.dataValidation:
+        for cells in rule.sqref.ranges:
+            for row, column in cells.cells:
+                sheet.cell(row, column, 1)
+    book.save("rated.xlsx")
+    done = run("rate", "import", "rated.xlsx", "--key", "ratings.key.json")
+    assert done.code == 0, done.err
+    assert "other" in done.out
