@@ -172,6 +172,8 @@ async def risks_of(clinic: Clinic, whole: Patient, without: Collection[Code], ta
     # By the whole record's risks, so that a row stays in its place as codes are left out.
     risks.sort(key=lambda row: (row.already, -(before[row.key].risk if row.key in before else 0)))
     notes = [line.text for line in thinness(desk)] + ([] if after else [why_no_number(desk).text])
+    if after and (horizon := clinic.targets[0].horizon):
+        notes.append(f"Each is the chance of being coded {horizon}.")
     notes += [NO_CAUSAL_CLAIM] * bool(without and after)
     if target and target not in (row.key for row in risks):
         raise InputError(f"There is no target {target[:80]!r}.")
