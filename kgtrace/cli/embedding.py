@@ -1,7 +1,7 @@
 """The commands that embed a graph: `graph embed` and `study`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -21,7 +21,6 @@ from kgtrace.cli.options import (
 )
 from kgtrace.cli.records import reads_patients
 from kgtrace.errors import InputError
-from kgtrace.schema import Protocol
 
 _PHECODES = "The folder of PheCode files, as from `kgtrace fetch phecodes`."
 Dimensions = Annotated[int | None, Option(help="Of a vector. [default: 200]")]
@@ -85,7 +84,8 @@ def study(
         bool, Option("--drop-late-factors", help="Treat values measured after the index date as missing.")
     ] = False,
     protocol: Annotated[
-        Protocol, Option(case_sensitive=False, help="paper matches no controls, and keeps the excluded PheCodes.")
+        Literal["patient", "paper"],
+        Option(case_sensitive=False, help="paper matches no controls, and keeps the excluded PheCodes."),
     ] = "patient",
     window: Annotated[str, Option(help="Years before the index or, without dates, visits.")] = "1-7",
     min_diagnoses: Annotated[int, Option(help="How often a case must have the PheCode.")] = 2,
