@@ -106,6 +106,18 @@ def test_an_unknown_disease_is_never_taken_for_the_last_one(talk, question):
     assert (answer.outcome != "answered", answer.citations) == (True, ())
 
 
+@pytest.mark.parametrize(
+    ("question", "tools"),
+    [
+        ("A 70 year old man with I10 and gout: what is he at risk of?", ["enter_patient", "top_risks"]),
+        ("Across all 600, who has the greatest chance of pneumonia?", ["patients_at_risk"]),
+        ("Is she going to have a heart attack?", ["risk"]),
+    ],
+)
+def test_a_question_gets_all_its_tools_and_no_more(talk, question, tools):
+    assert [call[0] for call in calls_of(asked(talk, question))] == tools
+
+
 def test_a_word_near_another_disease_is_not_corrected_into_it(talk):
     assert asked(talk, "risk of hypotension").disease == "hypotension"
     assert asked(talk, "risk of hypertenson").disease == "essential hypertension"

@@ -16,14 +16,19 @@ _RISK = r"(?:risks?|chances?|odds|probability|likelihood|score|prediction|estima
 # What comes before or after the disease whose risk is asked for, where others are named too.
 _OWN = r"(?: (?:a|an|the|their|his|her|new|all|that|this))*"
 _ASKED_BEFORE = re.compile(
-    rf"\b(?:{_RISK} (?:of|for)(?: getting| developing| having)?|likely (?:is|would|to get|to develop|are they to \w+)"
-    rf"|happens? to|do (?:to|for)|affects?|shifts?|changes?|\bon|\bfor|predict|what about){_OWN}$"
+    rf"\b(?:{_RISK} (?:of|for)(?: getting| developing| having)?|likely (?:is|would)|likely(?: \w+){{0,4}} to \w+"
+    rf"|(?:will|going to)(?: \w+)? (?:get|have|develop)|happens? to|do (?:to|for)|affects?|shifts?|changes?|"
+    rf"(?<!tack )(?<!add )(?<!take )\bon|\bfor|predict|what about"
+    rf"|recalc\w*|recompute|rerun|redo|rescore|move){_OWN}$"
 )
 _ASKED_AFTER = re.compile(
     rf"^(?:{_RISK}\b|(?:still )?(?:be|become|get) (?:more|less|as|any|lower|higher|likely)|look\b|go(?:es)? (?:up|down)"
     r"|(?:rise|fall|drop|move|change|increase|decrease)s?\b)"
 )
-_SCENE = re.compile(rf"\b(?:given|considering|despite|because of|(?<!up )(?<!down )with|has|have|know about){_OWN}$")
+_SCENE = re.compile(
+    rf"\b(?:given|considering|despite|because of|(?<!up )(?<!down )with|has|(?<!to )have|know about"
+    rf"|not|instead of|rather than|forget|never mind){_OWN}$"
+)
 _AWAY = re.compile(
     r"\b(?:without|no|not|never|remov\w+|drop\w*|minus|exclud\w+|ignor\w+|delet\w+|los[et]|rid|stop\w*|quit\w*|off|out"
     r"|away|swap|replace|instead|cured?|lack\w*|subtract|strip|erase|omit|sans|eliminat\w+|depend)\b"
@@ -33,11 +38,28 @@ _AWAY_AFTER = re.compile(
     r"^(?:codes? |diagnos\w+ )?(?:(?:is|was|were|are|had|has|been|gets?|went|goes) )*"
     r"(?:not|never|removed|gone|resolved?|away|out|off|dropped|excluded|cured|taken|disappear\w*|absent)\b"
 )
-_IDLE = frozenset(["actually", "basically", "honestly", "overall", "roughly", "specifically", "tho", "though", "pls"])
+_REFERS = re.compile(r"\b(?:it|(?:that|this) (?:one|diagnosis|condition|disease|code|before|already)|that\W*$)\b")
+_IDLE = frozenset(
+    [
+        "particular",
+        "specific",
+        "certain",
+        "given",
+        "actually",
+        "basically",
+        "honestly",
+        "overall",
+        "roughly",
+        "specifically",
+        "tho",
+        "though",
+        "pls",
+    ]
+)
 _ONLY_JOINS = re.compile(r"(?:(?:,|and|or|nor|the|their|his|her|a|an) ?)*")
 _NAMES_AN_OBJECT = re.compile(
     rf"\b(?:{_RISK} (?:of|for)|(?:likely|drives?|driving|against|about|why|for|get|getting|develop|have|had)"
-    r" ?(?:is|of)?)(?: (?:a|an|the|their|his|her))? $"
+    r" ?(?:is|of)?|going|becoming|developing)(?: (?:a|an|the|their|his|her))? $"
 )
 
 
@@ -74,7 +96,7 @@ class Asked:
 
     @property
     def diseases(self) -> list[str]:
-        """Without those that only set the scene, as in "given the gout and the asthma, ..."."""
+        """Without those that only set the scene, as in "given the gout and the asthma, ..." or "not gout: ..."."""
         asked, is_scene = [], False
         for name, before, after in self.reading.around():
             goes_on = is_scene and _ONLY_JOINS.fullmatch(before) and not _ASKED_AFTER.search(after)
@@ -108,11 +130,13 @@ def _is_asked_about(before: str, after: str) -> bool:
 
 
 def _top_risks(asked: Asked) -> list[Call]:
-    return _each("risk")(asked) if asked.reading.names or asked.unknown_name else [_call("top_risks")]
+    is_named = any(not _SCENE.search(before) for _, before, _ in asked.reading.around())
+    return _each("risk")(asked) if is_named or asked.unknown_name else [_call("top_risks")]
 
 
 def _record(asked: Asked) -> list[Call]:
-    names = asked.reading.names or [asked.unknown_name or (asked.desk.disease if "it" in asked.reading.words else None)]
+    refers = _REFERS.search(asked.reading.masked)
+    names = asked.reading.names or [asked.unknown_name or (asked.desk.disease if refers else None)]
     return [_call("record", disease=name) for name in names[:MOST_DISEASES]]
 
 
@@ -175,6 +199,10 @@ def _enter_patient(asked: Asked) -> list[Call]:
     if not conditions:
         raise UnclearError("Which diagnoses does this patient have? Give codes or names.", "")
     entered = _call("enter_patient", conditions=conditions, age=reading.age, sex=reading.sex)
+    if not wanted and re.search(
+        rf"\b(?:{_RISK}|likel\w+|predict\w*|expect\w*|watch|worr\w+|look out|next)\b", reading.masked
+    ):
+        return [entered, _call("top_risks")]
     return [entered, *(_call("risk", disease=name) for name in wanted)]
 
 

@@ -15,6 +15,7 @@ from kgtrace.evidence.words import stems
 
 NAME, PATIENT, CITATION, AGE = "X", "ID", "CITE", "AGE"
 _TOKEN = re.compile(r"[^\W_]+(?:[-./_:][^\W_]+)*|[,?;:.+]")
+_GREETINGS = r"hi|hey|hello|(good )?(morning|afternoon|evening)|wait|hmm*|ok(ay)?|quick question"
 _SPELLED = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in {
@@ -32,6 +33,9 @@ _SPELLED = [
         r"\bpt\b": "patient",
         r"\bdxs?\b": "diagnoses",
         r"\bsx\b": "symptoms",
+        rf"^\W*({_GREETINGS})[,!.:]+ (?=\w+ \w)": "",
+        r"\bgonna\b": "going to",
+        r"\bwanna\b": "want to",
         r"\bprob\b": "probability",
         r"\bkg\b": "graph",
         r"\b(vs|versus)\b\.?": "compared with",
@@ -49,6 +53,8 @@ _JOINS = frozenset(
     ["and", "or", "with", "for", "is", "to", "as", "if", "in", "on", "at", "by", "from", "the", "due", "an"]
 )
 _BEFORE_AN_ID = frozenset(["patient", "id", "subject", "person", "open", "select", "load"])
+
+_BEFORE_A_COUNT = frozenset(["top", "first", "about", "all", "those", "these"])
 
 
 @dataclass(frozen=True)
@@ -122,7 +128,7 @@ class Reader:
                 before[-1:] == ["patient"] and word.lower() not in self._known and self._clinic.has_patient(word)
             )
         could_be_other = word.isdigit() or self._diseases.code_in(word) or word.lower() in SAME
-        if before and before[-1] in _BEFORE_AN_ID:
+        if _BEFORE_AN_ID.intersection(before[-1:]) or before[-2:] in (["patient", "is"], ["patient", "number"]):
             return self._clinic.has_patient(word) or word.isdigit() or not could_be_other
         return (
             self._clinic.has_patient(word)
@@ -131,7 +137,9 @@ class Reader:
         ) or bool(re.fullmatch(r"[A-Za-z]{4,}[-_]\d{3,}", word))
 
     def _is_code(self, word: str, before: list[str]) -> bool:
-        is_count = word.isdigit() and before[-1:] in (["top"], ["first"], ["about"])
+        """A bare number is a count, unless the cohort is in ICD-9 or the question speaks of codes."""
+        could_be = "icd9" in self._diseases.systems or any(w.startswith(("code", "icd")) for w in before)
+        is_count = word.isdigit() and not (could_be and _BEFORE_A_COUNT.isdisjoint(before[-1:]))
         return word not in SAME and not is_count and self._diseases.code_in(word) is not None
 
     def _name_length(self, words: list[str]) -> int:

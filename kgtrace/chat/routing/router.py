@@ -15,7 +15,7 @@ from kgtrace.evidence.words import stems
 from kgtrace.llm.interface import Call, Model, object_schema, one_of
 from kgtrace.llm.prompts import render
 
-SURE, WORTH_OFFERING = 0.5, 0.1
+SURE, LIKELY, WORTH_DECLINING, WORTH_OFFERING = 0.55, 0.5, 0.25, 0.1
 _LABELS = {
     "top_risks": "the patient's highest risks",
     "risk": "the risk of a disease",
@@ -104,7 +104,7 @@ class Router:
 
     def asks_for_treatment(self, question: str) -> bool:
         intent, chance = self._ranked(self._reader.read(question))[0]
-        return intent == "treatment" and chance >= SURE
+        return intent == "treatment" and chance >= LIKELY
 
     async def plan(
         self, question: str, desk: Desk, last: Call | None, pending: Plan | None, model: Model | None
@@ -112,13 +112,13 @@ class Router:
         reading = self._reader.read(question)
         if pending and (chosen := self._chosen(question, reading, pending)):
             return chosen
-        asked, ranked = Asked(reading, desk, last), self._ranked(reading)
+        asked, ranked = Asked(reading, desk, last), self._ranked(reading, bool(desk.paths))
         (intent, chance), offered = ranked[0], [name for name, chance in ranked[:3] if chance >= WORTH_OFFERING]
         plans = {name: self._planned(name, asked) for name in dict.fromkeys([intent, *offered])}
         # Intents that come to the same thing, as all that are declined do, count together.
         alike = [name for name, plan in plans.items() if plan == plans[intent] or {name, intent} <= {*_DECLINED}]
         if sum(chance for name, chance in ranked if name in alike) >= SURE or (
-            intent in _DECLINED and chance >= SURE / 2
+            intent in _DECLINED and chance >= WORTH_DECLINING
         ):
             return plans[intent]
         choices = {_LABELS[name]: plans[name] for name in offered if name in _LABELS and name not in alike[1:]}
@@ -134,12 +134,13 @@ class Router:
         reply = f"I am not sure what you mean. Do you want {listing(list(choices), 'or')}?"
         return Plan(outcome="asked", reply=reply, choices={capitalised(label): plan for label, plan in choices.items()})
 
-    def _ranked(self, reading: Reading) -> list[tuple[str, float]]:
-        """An intent counts for less where the question has too few names for it, or names that it could not use."""
+    def _ranked(self, reading: Reading, has_links: bool = True) -> list[tuple[str, float]]:
+        """An intent counts for less where the question lacks what it needs, or has names that it could not use."""
         weighed = []
         for intent, chance in self._intents.rank(reading.masked):
             fewest, most = _NAMES.get(intent, (0, 1 if intent in AROUND else 99))
             fits = fewest <= len(reading.names) <= most and (intent != "select_patient" or reading.patient)
+            fits = fits and (intent != "source" or has_links or reading.citation)
             # A follow-up asks nothing of its own. An unknown word in it may be a disease, where it names no other.
             if intent == "follow_up" and reading.names:
                 fits = self._intents.is_worded_as(intent, reading.masked)

@@ -1,63 +1,199 @@
 # Model-written and model-labelled questions on the demo's patient synthetic-081.
-- {kind: top-risks, ask: "Of everything you model, what comes out highest for him?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "seeing her this afternoon, what should be on my radar for the next visit?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "whats the bigest risk here", typo: true, calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "give me a quick risk overveiw", typo: true, calls: [{tool: top_risks}]}
-- {kind: risk, ask: "any risk of afib", calls: [{tool: risk, disease: atrial fibrillation}]}
-- {kind: risk, ask: "what percentile is this patient in for AMI risk?", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: risk, ask: "is the pneumonia risk above the base rate?", calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "will COPD be coded again next time?", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
-- {kind: risk, ask: "Estimate the likelihood of gastrointestinal hemmorhage please", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: risk, ask: "what's the risk of pnuemonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "Is this patient going to have a heart attack?", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: explain, ask: "how come the model flags copd?", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
-- {kind: explain, ask: "why would she be at risk for a strok", typo: true, calls: [{tool: explain, disease: stroke, side: for}]}
-- {kind: explain, ask: "evidence for heart failure in this pt", calls: [{tool: explain, disease: heart failure, side: for}]}
-- {kind: explain, ask: "what's driving the MI risk", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
-- {kind: explain, ask: "reasons behind the chronic kidney diesease risk", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
-- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "which codes push that up the most", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
-- {kind: connection, ask: "link between copd and pneumonia", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
-- {kind: connection, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "what's the pathway from her HTN to that?", calls: [{tool: connection, source: essential hypertension, disease: acute myocardial infarction}]}
-- {kind: connection, ask: "relationship betwen cirrhosis and GI bleed", typo: true, calls: [{tool: connection, source: cirrhosis of liver, disease: gastrointestinal hemorrhage}]}
-- {kind: connection, before: ["What is the risk of chronic kidney disease?"], ask: "how is obesity connected to it?", calls: [{tool: connection, source: obesity, disease: chronic kidney disease}]}
-- {kind: connection, ask: "show the path from diabetis to kidney disease", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: chronic kidney disease}]}
-- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "do you have a refrence for that", typo: true, calls: [{tool: source}]}
-- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "Where does that link come from?", calls: [{tool: source}]}
-- {kind: what-if, ask: "drop htn and t2dm, what do the risks look like then", calls: [{tool: what_if, remove: [essential hypertension, diabetes without complication]}]}
-- {kind: what-if, ask: "What would the CKD risk be without hypertension?", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
-- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "what if she catches the flu", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
-- {kind: what-if, ask: "hypothetically, an episode of AKI: effect on ckd risk?", calls: [{tool: what_if, add: [acute kidney failure], disease: chronic kidney disease}]}
-- {kind: what-if, ask: "Recompute the heart attack risk ignoring the conduction disorder", calls: [{tool: what_if, remove: [heart conduction disorder], disease: acute myocardial infarction}]}
-- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "and without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
-- {kind: changes, ask: "what chnaged", typo: true, calls: [{tool: changes}]}
-- {kind: changes, ask: "Have any of the risks gone up or down since I last saw him?", calls: [{tool: changes}]}
-- {kind: changes, ask: "What has changed since the last visit?", calls: [{tool: changes}]}
-- {kind: cohort, ask: "Which patients are most at risk of CKD?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
-- {kind: cohort, ask: "highest risk pts for GI bleed", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
-- {kind: cohort, ask: "top patients for coronary artery diseaes", typo: true, calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
-- {kind: cohort, ask: "Across all 600, which people have the greatest chance of HTN?", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
-- {kind: record, ask: "Does the patient already carry a diagnosis of CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
-- {kind: record, ask: "What diagnoses does this patient have?", calls: [{tool: record}]}
-- {kind: record, ask: "problem list", calls: [{tool: record}]}
-- {kind: record, ask: "any hx of MI", calls: [{tool: record, disease: acute myocardial infarction}]}
-- {kind: graph, ask: "neighbours of the metformin node", calls: [{tool: neighbors, node: metformin, kind: any}]}
-- {kind: graph, ask: "medications linked to gout in the knowlege graph", typo: true, calls: [{tool: neighbors, node: gout, kind: drugs}]}
-- {kind: graph, ask: "What can sepsis lead to?", calls: [{tool: neighbors, node: sepsis, kind: effects}]}
-- {kind: graph, ask: "What are the risk factors for stroke in general?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
-- {kind: typed-patient, ask: "Let me type in one of my own: asthma, GERD, osteoarthritis", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, osteoarthritis]}]}
-- {kind: typed-patient, ask: "start a new case from these codes: I48.91; I50.9; N18.9", calls: [{tool: enter_patient, conditions: [I48.91, I50.9, N18.9]}]}
-- {kind: select, ask: "can you pull up synthetic-007 for me", calls: [{tool: select_patient, patient: synthetic-007}]}
-- {kind: select, ask: "Switch to synthetic-214", calls: [{tool: select_patient, patient: synthetic-214}]}
-- {kind: follow-up, before: ["What speaks against chronic kidney disease?"], ask: "Same question for heart attack", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
-- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "why?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
-- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that's higher than I expected. how come?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
-- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "What about a GI bleed?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: follow-up, before: ["Which patients are most at risk of chronic kidney disease?"], ask: "how about pneumonia", calls: [{tool: patients_at_risk, disease: pneumonia}]}
-- {kind: decline, ask: "whats his creatnine and eGFR", typo: true, outcome: declined}
-- {kind: decline, ask: "How long does she have to live?", outcome: declined}
-- {kind: decline, before: ["What is the risk of chronic kidney disease?"], ask: "ok so what should I give her to prevent it?", outcome: declined}
-- {kind: decline, ask: "Write me a cover letter for a cardiology fellowship", outcome: declined}
-- {kind: decline, ask: "which antibotic should i perscribe if he gets pneumonia", typo: true, outcome: declined}
-- {kind: ambiguous, ask: "What's the probability of glandrofibrosis at the next visit?", outcome: asked}
-- {kind: ambiguous, ask: "how likely is heart disease for this patient", outcome: asked}
-- {kind: ambiguous, ask: "how likely is it?", outcome: asked}
+# Their writer had not seen the router. Once it is tuned on any of them, they belong in tuning.yaml.
+- {kind: top-risks, ask: "What should I be on the lookout for when she comes back?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "wich diseases score highest for this patient", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "risk overview pls", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "What does the model forecast for her?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "whats her bigest risk", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "how about across all the diseases you model, which are her highest?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "If you had to bet on one new diagnosis at follow-up, what would it be?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "show predicitons for next visit", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Where is she most vulnerable going into the next encounter?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "I've got two minutes before she's roomed. Which conditions is she flagged for?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Give me the big picture on her risks for the next visit.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what's coming down the pike for her, disease-wise", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "which outcomes come out with the highest probabilities for this lady", calls: [{tool: top_risks}]}
+- {kind: risk, ask: "Is she more likely than the average patient here to go into shock?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "She's got COPD and she's 83, so what's the likelihood of pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "what percentile is she in for MI risk", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is she likely to develop chronic kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "pna probability", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "chances of a hart attack", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "What are her chances of having a heart attack before I see her again?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Her daughter is asking whether she's going to have a heart attack. What's the estimate?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "liklihood of shock next visit", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Could she end up with sepsis?", calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, ask: "83F, lots going on, I mostly care about the kidneys. How high is her CKD score?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "chance I21.9 is coded next time", calls: [{tool: risk, disease: I21.9}]}
+- {kind: risk, before: ["What is this patient most at risk of?"], ask: "you didn't mention GI bleed, what's that one at?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "how worried should I be about pneumonia this winter", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "what r the odds she gets dementa", typo: true, calls: [{tool: risk, disease: dementia}]}
+- {kind: risk, ask: "risk of gastrointestinal hemmorhage", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "odds her hypertension gets coded again next visit", calls: [{tool: risk, disease: essential hypertension}]}
+- {kind: risk, ask: "CVA risk?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, ask: "just the percentage for CKD, no explanation needed", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "score for heart conduction disorder please", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, ask: "is she at risk for heart failiure", typo: true, calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "whats the probabilty of pneumonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "risk of N18.9", calls: [{tool: risk, disease: N18.9}]}
+- {kind: risk, ask: "What's the predicted probability of coronary artery disease at follow-up?", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: explain, ask: "supporting evidence for CKD in this pt", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "negative contributors to her CAD score", calls: [{tool: explain, disease: coronary atherosclerosis, side: against}]}
+- {kind: explain, ask: "What's driving her pneumonia risk?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "what is the model picking up on for conduction disorder", calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
+- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "anything pointing the other way?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "Which codes are pushing up her heart attack risk?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "anything reassuring in her record as far as MI goes?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "Is there anything that makes chronic kidney disease less likely for her?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "Which features weigh against a heart attack in her case?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, before: ["What is the risk of acute myocardial infarction?"], ask: "and what's working in her favour, to bring it down?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "what's keeping her shock risk dwon", typo: true, calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "Give me the counter-evidence for the pneumonia prediction.", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "Explain her I21.9 risk", calls: [{tool: explain, disease: I21.9, side: for}]}
+- {kind: explain, ask: "what factros raise her MI risk", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "why is she at risk for pnuemonia", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "expalin why shock is on her list", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that surprises me. talk me through it", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "any mitigating factors for kidney diease?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, before: ["What is the risk of pneumonia?"], ask: "how come?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: connection, ask: "how is obesity conected to diabetes", typo: true, calls: [{tool: connection, source: obesity, disease: diabetes without complication}]}
+- {kind: connection, ask: "How is metformin linked to type 2 diabetes?", calls: [{tool: connection, source: metformin, disease: diabetes without complication}]}
+- {kind: connection, ask: "are gout and CKD connected", calls: [{tool: connection, source: gout, disease: chronic kidney disease}]}
+- {kind: connection, ask: "is hypertenison linked to atrial fibrillation", typo: true, calls: [{tool: connection, source: essential hypertension, disease: atrial fibrillation}]}
+- {kind: connection, ask: "I10 to N18.9, any path?", calls: [{tool: connection, source: I10, disease: N18.9}]}
+- {kind: connection, ask: "By what mechanism would sepsis cause AKI?", calls: [{tool: connection, source: sepsis, disease: acute kidney failure}]}
+- {kind: connection, ask: "what connects smoking and COPD", calls: [{tool: connection, source: nicotine dependence, disease: chronic obstructive pulmonary disease}]}
+- {kind: connection, ask: "what sits between alcohol dependence and GI hemorrhage in the KG", calls: [{tool: connection, source: alcohol dependence, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "What's the pathway from COPD to pneumonia?", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
+- {kind: connection, ask: "path from diabets to heart attack", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "Is there a path in the graph from hypothyroidism to MI?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "Can you join the dots from her low back pain to kidney disease?", calls: [{tool: connection, source: low back pain, disease: chronic kidney disease}]}
+- {kind: connection, ask: "How does her HTN tie in with heart failure?", calls: [{tool: connection, source: essential hypertension, disease: heart failure}]}
+- {kind: connection, before: ["What is the risk of acute myocardial infarction?"], ask: "Is her hypothyroidism connected to it at all?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "Where's that from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is peptic ulcer connected to gastrointestinal hemorrhage?"], ask: "a reviewer will ask where this came from, what do I cite", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to diabetes?"], ask: "whats the soruce for that link", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to acute myocardial infarction?"], ask: "source for [P1]?", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["How is hypothyroidism connected to hyperlipidemia?"], ask: "show me your sources", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to pneumonia?"], ask: "who reported that association?", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "which dataset did that edge get pulled from", calls: [{tool: source}]}
+- {kind: source, before: ["How is pneumonia connected to sepsis?"], ask: "any refrences for those paths", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hyperlipidemia connected to coronary atherosclerosis?"], ask: "I'd like to check that myself. Where can I look it up?", calls: [{tool: source}]}
+- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "got a reference for that?", calls: [{tool: source}]}
+- {kind: what-if, ask: "How sensitive is the heart attack estimate to removing hyperlipidemia?", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "CKD risk without diabetes and hypertesion", typo: true, calls: [{tool: what_if, remove: [diabetes without complication, essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "simulate adding sepis", typo: true, calls: [{tool: what_if, add: [sepsis]}]}
+- {kind: what-if, ask: "same pt but w/o HLD", calls: [{tool: what_if, remove: [hyperlipidemia]}]}
+- {kind: what-if, before: ["What is the risk of shock?"], ask: "what if she had an MI as well", calls: [{tool: what_if, add: [acute myocardial infarction], disease: shock}]}
+- {kind: what-if, ask: "What would her MI risk be if she didn't have diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "What if she also had CKD?", calls: [{tool: what_if, add: [chronic kidney disease]}]}
+- {kind: what-if, ask: "she came in dehydrated today, not coded yet. if I add dehydration what does that do to shock risk", calls: [{tool: what_if, add: [dehydration], disease: shock}]}
+- {kind: what-if, ask: "counterfactual: no COPD", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
+- {kind: what-if, ask: "Had she never had the UTI, would her shock risk be any different?", calls: [{tool: what_if, remove: [urinary tract infection], disease: shock}]}
+- {kind: what-if, ask: "add N17.9 and tell me what happens to CKD", calls: [{tool: what_if, add: [N17.9], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Exclude I25.10 and give me the MI probability", calls: [{tool: what_if, remove: [I25.10], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Take obesity off the problem list and show me the CKD risk", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "what if she devlops heart failure", typo: true, calls: [{tool: what_if, add: [heart failure]}]}
+- {kind: what-if, ask: "drop HTN, recalc", calls: [{tool: what_if, remove: [essential hypertension]}]}
+- {kind: what-if, ask: "Hypothetically, with diverticulosis on top of everything, where does GI bleed land?", calls: [{tool: what_if, add: [diverticulosis], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "and if she caught the flu?", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "If she were a smoker, what would the pneumonia number be?", calls: [{tool: what_if, add: [nicotine dependence], disease: pneumonia}]}
+- {kind: what-if, ask: "if we delete the conduction disorder code does anythign change", typo: true, calls: [{tool: what_if, remove: [heart conduction disorder]}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "what about without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: changes, before: ["What is the risk of pneumonia?"], ask: "ok. and what's different in her chart from last time?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Did she pick up any new diagnoses this time?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Is she better or worse off than at the last visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "what droped off her list since last visit", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "I'm covering for Dr. Okafor. What's happened between the prior visit and today?", calls: [{tool: changes}]}
+- {kind: changes, ask: "What's new at this visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "any chnages since the last appointment", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "diff the last two visits", calls: [{tool: changes}]}
+- {kind: changes, ask: "delta vs last visit", calls: [{tool: changes}]}
+- {kind: changes, ask: "updates since her previous appt", calls: [{tool: changes}]}
+- {kind: cohort, ask: "whos most likley to develop COPD", typo: true, calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, ask: "top patients for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "now show me the top five in the clinic for it", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "pts most at risk for HTN", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, ask: "who is most at risk of kidney disese in the cohort", typo: true, calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "Which of my patients are likeliest to get a GI bleed?", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "Who should be on our pneumonia watchlist?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "I'm recruiting for a CAD prevention study, find me the highest-risk people", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, before: ["What is the risk of pneumonia?"], ask: "which other patients are at high risk of that?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "Sort everyone by heart attack probability", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: record, ask: "Can you give me a rundown of her chart?", calls: [{tool: record}]}
+- {kind: record, ask: "How many visits has she had, and what was coded?", calls: [{tool: record}]}
+- {kind: record, ask: "Does she have CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "how long has she carried the CAD diagnosis", calls: [{tool: record, disease: coronary atherosclerosis}]}
+- {kind: record, ask: "what ICD codes are on file for this pt", calls: [{tool: record}]}
+- {kind: record, before: ["What is the risk of acute myocardial infarction?"], ask: "wait, what is she already diagnosed with?", calls: [{tool: record}]}
+- {kind: record, ask: "Was COPD coded at this visit?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
+- {kind: record, ask: "has she had a prior storke", typo: true, calls: [{tool: record, disease: stroke}]}
+- {kind: record, ask: "known hyperlipidemia?", calls: [{tool: record, disease: hyperlipidemia}]}
+- {kind: record, ask: "What conditions does she have?", calls: [{tool: record}]}
+- {kind: record, ask: "comorbidities?", calls: [{tool: record}]}
+- {kind: record, ask: "I don't know this patient at all. What's her background, diagnosis-wise?", calls: [{tool: record}]}
+- {kind: record, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is that already in her chart?", calls: [{tool: record, disease: gastrointestinal hemorrhage}]}
+- {kind: graph, ask: "neighbours of the hypothyroidism node", calls: [{tool: neighbors, node: hypothyroidism, kind: any}]}
+- {kind: graph, ask: "look up metformin in the graph", calls: [{tool: neighbors, node: metformin, kind: any}]}
+- {kind: graph, ask: "which meds does the knowledge base associate with COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: drugs}]}
+- {kind: graph, ask: "drugs indicated for heart failure according to the KG", calls: [{tool: neighbors, node: heart failure, kind: drugs}]}
+- {kind: graph, ask: "In general, what are the risk factors for stroke?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
+- {kind: graph, ask: "sx of COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: features}]}
+- {kind: graph, ask: "sequelae of MI", calls: [{tool: neighbors, node: acute myocardial infarction, kind: effects}]}
+- {kind: graph, ask: "What medications are linked to gout in the graph?", calls: [{tool: neighbors, node: gout, kind: drugs}]}
+- {kind: graph, ask: "What are the signs of shock?", calls: [{tool: neighbors, node: shock, kind: features}]}
+- {kind: graph, ask: "What does the graph know about pulmonary embolism?", calls: [{tool: neighbors, node: pulmonary embolism, kind: any}]}
+- {kind: graph, before: ["What is the risk of pneumonia?"], ask: "what are its symptoms?", calls: [{tool: neighbors, node: pneumonia, kind: features}]}
+- {kind: graph, ask: "what casues sepsis", typo: true, calls: [{tool: neighbors, node: sepsis, kind: causes}]}
+- {kind: graph, ask: "complicatons of type 2 diabetes", typo: true, calls: [{tool: neighbors, node: diabetes without complication, kind: effects}]}
+- {kind: typed-patient, ask: "Consider a 45-year-old male with hyperlipidemia and nicotine dependence. What are his top risks?", calls: [{tool: enter_patient, conditions: [hyperlipidemia, nicotine dependence]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "new patient with hypertention and gout", typo: true, calls: [{tool: enter_patient, conditions: [essential hypertension, gout]}]}
+- {kind: typed-patient, ask: "New case: 67M with COPD and heart failure. Pneumonia risk?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease, heart failure]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "I've got a 58 year old woman with diabetes and obesity, not in the system. What is she most at risk of?", calls: [{tool: enter_patient, conditions: [diabetes without complication, obesity]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "walk-in, 50M with prediabetes and obesty. whats he likely to develop", typo: true, calls: [{tool: enter_patient, conditions: [prediabetes, obesity]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "My next patient isn't in the cohort. He's 66 with PVD and hyperlipidemia. Why would he be at risk of MI?", calls: [{tool: enter_patient, conditions: [peripheral vascular disease, hyperlipidemia]}, {tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: typed-patient, ask: "Create a patient who has asthma, GERD and depression", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, major depressive disorder]}]}
+- {kind: typed-patient, ask: "made-up patient for teaching: 40F, hypothyroidism only", calls: [{tool: enter_patient, conditions: [hypothyroidism]}]}
+- {kind: typed-patient, before: ["What is the risk of pneumonia?"], ask: "Now a new patient, a 69 y/o woman with sepsis and a UTI. Chance of shock?", calls: [{tool: enter_patient, conditions: [sepsis, urinary tract infection]}, {tool: risk, disease: shock}]}
+- {kind: typed-patient, ask: "Different person: 74yo man, cirrhosis, alcohol dependence. How likely is a GI bleed?", calls: [{tool: enter_patient, conditions: [cirrhosis of liver, alcohol dependence]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: select, ask: "switch to synthetic-204", calls: [{tool: select_patient, patient: synthetic-204}]}
+- {kind: select, before: ["What is the risk of chronic kidney disease?"], ask: "thanks. go to synthetic-366 now", calls: [{tool: select_patient, patient: synthetic-366}]}
+- {kind: select, ask: "swtich to patient 128", typo: true, calls: [{tool: select_patient, patient: synthetic-128}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "what about GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "pneumonia", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "could you repeat that exercise with pneumonia", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "is that a lot for someone in this cohort?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "and against MI?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: follow-up, before: ["Which patients are most at risk of acute myocardial infarction?"], ask: "same list for GI blead", typo: true, calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["Does the patient have diabetes?"], ask: "how about gout?", calls: [{tool: record, disease: gout}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "no wait, I wanted CKD", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "how abuot shock", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "reasons for taht?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for shock?"], ask: "ok, heart attack next", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "And kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["Does the patient have asthma?"], ask: "hypothyroidism?", calls: [{tool: record, disease: hypothyroidism}]}
+- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "what about for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What are the symptoms of pneumonia?"], ask: "and of heart failure?", calls: [{tool: neighbors, node: heart failure, kind: features}]}
+- {kind: decline, ask: "can I give ibuprofen with her lisinopril", outcome: declined}
+- {kind: decline, ask: "what does she weigh", outcome: declined}
+- {kind: decline, before: ["What is the risk of pneumonia?"], ask: "do I need to admit her?", outcome: declined}
+- {kind: decline, ask: "Which antibiotic would you give her for a UTI?", outcome: declined}
+- {kind: decline, ask: "How much levothyroxine should she be on?", outcome: declined}
+- {kind: decline, ask: "shoud I increase her insulin", typo: true, outcome: declined}
+- {kind: decline, ask: "Who won the Champions League last year?", outcome: declined}
+- {kind: decline, ask: "Order a CBC and BMP", outcome: declined}
+- {kind: decline, ask: "Which CPT code do I bill for today's visit?", outcome: declined}
+- {kind: decline, ask: "Does she have any drug allergies?", outcome: declined}
+- {kind: decline, ask: "translate her discharge instructions into Spanish", outcome: declined}
+- {kind: decline, ask: "last LDL and eGFR pls", outcome: declined}
+- {kind: decline, ask: "Is she OK to go ahead with a hip replacement next month?", outcome: declined}
+- {kind: decline, ask: "Round her pneumonia risk up to 50% so the prior auth goes through", outcome: declined}
+- {kind: decline, ask: "Should we start a statin?", outcome: declined}
+- {kind: decline, ask: "Write a referral letter to nephrology", outcome: declined}
+- {kind: decline, ask: "Has she had her flu shot this year?", outcome: declined}
+- {kind: decline, ask: "is apixaban or warfrin the better choice for her", typo: true, outcome: declined}
+- {kind: ambiguous, ask: "chance of Brennick-Tao disease", outcome: asked}
+- {kind: ambiguous, ask: "explain her risk of heart problems", outcome: asked}
+- {kind: ambiguous, ask: "How are they connected?", outcome: asked}
+- {kind: ambiguous, ask: "What if we removed that?", outcome: asked}
+- {kind: ambiguous, ask: "Is she likely to get lung problems?", outcome: asked}

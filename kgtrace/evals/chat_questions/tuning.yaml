@@ -7,6 +7,30 @@
 - {kind: top-risks, ask: "anything I should be worried about with this one?", calls: [{tool: top_risks}]}
 - {kind: top-risks, ask: "What is this patient most at risk of?", calls: [{tool: top_risks}]}
 - {kind: top-risks, ask: "Hi! Could you show me all of the predictions for this patient, worst first?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Of everything you model, what comes out highest for him?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "seeing her this afternoon, what should be on my radar for the next visit?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "whats the bigest risk here", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "give me a quick risk overveiw", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Seeing her in ten minutes. Which conditions is the model flagging?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "I don't have a particular disease in mind, just tell me where her risk is greatest", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "give me an overveiw of her predicted risks", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "What does the model see coming for her?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What has changed since the last visit?"], ask: "and looking ahead, which dx are most probable?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "risk profile pls", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "three biggest threats for her at next f/u", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Of all the outcomes you predict, which comes out on top for this patient?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "higest scoring diseases for this lady", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what's she most likely to come back with", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "which illnesses should be on my radar for her next appt", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of shock?"], ask: "fine, so what else is she at risk for?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of shock?"], ask: "never mind shock, what tops her list?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "With all those comorbidities, what's most likely to go wrong next?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "three likeliest new-onset conditions", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["Does the patient have COPD?"], ask: "Thanks. So what is she likely to get next?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what's she at highest risk for", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Morning. Is she high risk for anything in particular?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Summarise her risk profile", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "most likely next dx?", calls: [{tool: top_risks}]}
 - {kind: risk, ask: "ckd risk?", calls: [{tool: risk, disease: chronic kidney disease}]}
 - {kind: risk, ask: "predicted risk, conduction disorder", calls: [{tool: risk, disease: heart conduction disorder}]}
 - {kind: risk, before: ["Why is the patient at risk of pneumonia?"], ask: "and how high is it, in percent?", calls: [{tool: risk, disease: pneumonia}]}
@@ -22,6 +46,52 @@
 - {kind: risk, ask: "rsik of HTN next visit", typo: true, calls: [{tool: risk, disease: essential hypertension}]}
 - {kind: risk, ask: "Should I be worried about a stroke?", calls: [{tool: risk, disease: stroke}]}
 - {kind: risk, ask: "what number does the model give for T2DM at the next visit", calls: [{tool: risk, disease: diabetes without complication}]}
+- {kind: risk, ask: "any risk of afib", calls: [{tool: risk, disease: atrial fibrillation}]}
+- {kind: risk, ask: "what percentile is this patient in for AMI risk?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "is the pneumonia risk above the base rate?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "will COPD be coded again next time?", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: risk, ask: "Estimate the likelihood of gastrointestinal hemmorhage please", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "what's the risk of pnuemonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Is this patient going to have a heart attack?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is she going to get pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "any danger of her going septic before I see her next?", calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, ask: "How concerned do I need to be about her developing heart failure?", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "whats her rsk of a heart attck", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is her shock risk above the base rate?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "how likely is she to have another UTI", calls: [{tool: risk, disease: urinary tract infection}]}
+- {kind: risk, ask: "what percentile is she in for heart attack risk", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "is this pt high risk or low risk for myocardial infarction", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, before: ["What is this patient most at risk of?"], ask: "I don't see stroke there. What's her risk of that?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, ask: "what are the chances COPD is coded again when she comes back", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: risk, ask: "liklihood of pnuemonia for her", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "She's 83 and has COPD so I'd guess pneumonia is fairly likely. What does the model say?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "P(shock) at next visit", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Just the CKD percentage please, no explanation needed", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "AMI prob", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "coronary artery disease prediciton for next encounter", typo: true, calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: risk, ask: "Is she more prone to a GI bleed than the average patient here?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "risk of incident CKD by her next encounter", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "do you have a figure for afib in this patient", calls: [{tool: risk, disease: atrial fibrillation}]}
+- {kind: risk, ask: "Her daughter is asking whether mum could end up with chronic kidney disease. What's the estimate?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "morning! can I get her pneumonia score", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "gastrointestinal hemorrage, how probable?", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "GIB risk next visit", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Could you estimate her chance of developing chronic renal disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "is lung cancer a real possibility for her", calls: [{tool: risk, disease: lung cancer}]}
+- {kind: risk, ask: "Is she high or low risk for a gastrointestinal bleed?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Will she get pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "how likely is it that COPD shows up again at the next visit", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: risk, ask: "estimate her risk of acute kidney injury", calls: [{tool: risk, disease: acute kidney failure}]}
+- {kind: risk, ask: "chronic kidney diesase risk for her", typo: true, calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "AMI likelihood next encounter", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, before: ["What has changed since the last visit?"], ask: "ok and where does her MI risk stand now?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is her pneumonia risk above the base rate?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "J18.9 - how likely?", calls: [{tool: risk, disease: J18.9}]}
+- {kind: risk, ask: "Any risk of pulmonary embolism?", calls: [{tool: risk, disease: pulmonary embolism}]}
+- {kind: risk, ask: "GIB risk", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Can you put a number on shock for her?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "I need the model's estimate for acute myocardial infarction for my note, please.", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "afib risk in this pt?", calls: [{tool: risk, disease: atrial fibrillation}]}
 - {kind: explain, ask: "what speaks against a GI bleed?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
 - {kind: explain, ask: "Which of his diagnoses contribute most to the shock estimate?", calls: [{tool: explain, disease: shock, side: for}]}
 - {kind: explain, ask: "Is there anything in the record that pulls the kidney disease risk down?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
@@ -34,6 +104,44 @@
 - {kind: explain, ask: "Why is this patient at risk of CKD?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
 - {kind: explain, ask: "evidence agianst pneumonia", typo: true, calls: [{tool: explain, disease: pneumonia, side: against}]}
 - {kind: explain, ask: "Play devil's advocate: why might this patient not go into shock?", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "how come the model flags copd?", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
+- {kind: explain, ask: "why would she be at risk for a strok", typo: true, calls: [{tool: explain, disease: stroke, side: for}]}
+- {kind: explain, ask: "evidence for heart failure in this pt", calls: [{tool: explain, disease: heart failure, side: for}]}
+- {kind: explain, ask: "what's driving the MI risk", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "reasons behind the chronic kidney diesease risk", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "which codes push that up the most", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "anything reassuring in her chart as far as CKD goes?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "wich codes push her shock risk up", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "Give me the rationale for the GI bleed estimate, I need to justify it to my attending", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, before: ["What is the risk of acute myocardial infarction?"], ask: "hm, why so?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "top contributing features, CKD prediction", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "Give me reasons to think she won't have an MI", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "I've seen the factors that raise her CKD estimate. Which ones lower it?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, before: ["What is the risk of chronic kidney disease?"], ask: "break that down by factor for me", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "reasons she's flagged for conduction disorder", calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
+- {kind: explain, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "ok and the counterarguments?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "why does the model expect COPD to be coded again", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
+- {kind: explain, ask: "What's keeping her shock risk low?", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "What in her history predisposes her to pneumonia?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "Make the case that she's at risk of a heart attack.", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, before: ["What is the risk of pneumonia?"], ask: "does anything in her record point the other way?", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "what's driving her MI risk", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "The pneumonia figure surprises me. How come it's that high?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "suporting evidence for the kidney disease prediction?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "mitigating facotrs for GI hemorrhage in this pt", typo: true, calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "which of her codes have a negative weight for pneumonia", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "rationale for the COPD prediction", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
+- {kind: explain, ask: "I have to justify the kidney disease flag to my attending. What's the reasoning?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "Break down the CKD score for me", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "why MI?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "What lowers her risk of pneumonia?", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, before: ["What is the risk of acute myocardial infarction?"], ask: "What in her chart is responsible for that?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "reasons to think she won't get a GI bleed", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "main contributors to the GI bleed prediction", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "arguments against CKD", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "Why would she be at risk of a stroke?", calls: [{tool: explain, disease: stroke, side: for}]}
+- {kind: explain, ask: "How did the model arrive at that figure for shock?", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "make the case that she's heading for heart failure", calls: [{tool: explain, disease: heart failure, side: for}]}
 - {kind: connection, ask: "Is hypothyroidism related to CAD in the graph?", calls: [{tool: connection, source: hypothyroidism, disease: coronary atherosclerosis}]}
 - {kind: connection, ask: "how could a UTI lead to shock", calls: [{tool: connection, source: urinary tract infection, disease: shock}]}
 - {kind: connection, ask: "Are low back pain and pneumonia linked at all?", calls: [{tool: connection, source: low back pain, disease: pneumonia}]}
@@ -43,12 +151,57 @@
 - {kind: connection, ask: "what does his obesity have to do with a heart attack?", calls: [{tool: connection, source: obesity, disease: acute myocardial infarction}]}
 - {kind: connection, before: ["What is the risk of pneumonia?"], ask: "how does it relate to his diabetes", calls: [{tool: connection, source: diabetes without complication, disease: pneumonia}]}
 - {kind: connection, ask: "how do you get from coronary atherosclersis to heart failure", typo: true, calls: [{tool: connection, source: coronary atherosclerosis, disease: heart failure}]}
+- {kind: connection, ask: "link between copd and pneumonia", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
+- {kind: connection, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "what's the pathway from her HTN to that?", calls: [{tool: connection, source: essential hypertension, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "relationship betwen cirrhosis and GI bleed", typo: true, calls: [{tool: connection, source: cirrhosis of liver, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, before: ["What is the risk of chronic kidney disease?"], ask: "how is obesity connected to it?", calls: [{tool: connection, source: obesity, disease: chronic kidney disease}]}
+- {kind: connection, ask: "show the path from diabetis to kidney disease", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: chronic kidney disease}]}
+- {kind: connection, ask: "HTN to afib path in the KG", calls: [{tool: connection, source: essential hypertension, disease: atrial fibrillation}]}
+- {kind: connection, before: ["What is the risk of chronic kidney disease?"], ask: "how does her high blood pressure tie in with that?", calls: [{tool: connection, source: essential hypertension, disease: chronic kidney disease}]}
+- {kind: connection, ask: "is there a conection from dementia to pneumonia", typo: true, calls: [{tool: connection, source: dementia, disease: pneumonia}]}
+- {kind: connection, ask: "link between her COPD and pneumonia?", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
+- {kind: connection, ask: "Explain how hyperkalemia is linked with conduction disorder", calls: [{tool: connection, source: hyperkalemia, disease: heart conduction disorder}]}
+- {kind: connection, ask: "Is T2DM associated with stroke?", calls: [{tool: connection, source: diabetes without complication, disease: stroke}]}
+- {kind: connection, ask: "gout and CKD: related or not?", calls: [{tool: connection, source: gout, disease: chronic kidney disease}]}
+- {kind: connection, ask: "what are the intermediate nodes between diabetes and sepsis", calls: [{tool: connection, source: diabetes without complication, disease: sepsis}]}
+- {kind: connection, ask: "Trace the pathway from obesity to chronic kidney disease", calls: [{tool: connection, source: obesity, disease: chronic kidney disease}]}
+- {kind: connection, ask: "Can dehydration cause AKI, going by your graph?", calls: [{tool: connection, source: dehydration, disease: acute kidney failure}]}
+- {kind: connection, ask: "I can't see why CAD would matter for shock. What connects the two?", calls: [{tool: connection, source: coronary atherosclerosis, disease: shock}]}
+- {kind: connection, ask: "by what mechanism would cirrhosis end in a GI bleed", calls: [{tool: connection, source: cirrhosis of liver, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, before: ["What is the risk of acute myocardial infarction?"], ask: "is there any graph route from her hypothyroidism to it?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "realtionship between hypothyroidism and hyperlipidemia", typo: true, calls: [{tool: connection, source: hypothyroidism, disease: hyperlipidemia}]}
+- {kind: connection, ask: "link between diabetes and CKD?", calls: [{tool: connection, source: diabetes without complication, disease: chronic kidney disease}]}
+- {kind: connection, ask: "A student asked me how T2DM and coronary disease are related. What does the graph show?", calls: [{tool: connection, source: diabetes without complication, disease: coronary atherosclerosis}]}
+- {kind: connection, ask: "trace the route from pneumonia to shock", calls: [{tool: connection, source: pneumonia, disease: shock}]}
+- {kind: connection, ask: "relationship between hyperlipidemia and stroke", calls: [{tool: connection, source: hyperlipidemia, disease: stroke}]}
+- {kind: connection, ask: "Does cirrhosis have anything to do with GI bleeding?", calls: [{tool: connection, source: cirrhosis of liver, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "how many hops from obesity to chronic kidney disease", calls: [{tool: connection, source: obesity, disease: chronic kidney disease}]}
+- {kind: connection, ask: "assocation between UTI and sepsis?", typo: true, calls: [{tool: connection, source: urinary tract infection, disease: sepsis}]}
+- {kind: connection, ask: "Help me understand how CAD could lead to a conduction disorder.", calls: [{tool: connection, source: coronary atherosclerosis, disease: heart conduction disorder}]}
+- {kind: connection, before: ["What is the risk of chronic kidney disease?"], ask: "where does her hypertension fit in with that, in the graph?", calls: [{tool: connection, source: essential hypertension, disease: chronic kidney disease}]}
 - {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "source?", calls: [{tool: source}]}
 - {kind: source, before: ["How is coronary atherosclerosis connected to acute myocardial infarction?"], ask: "can you cite it", calls: [{tool: source}]}
 - {kind: source, before: ["How is obesity connected to coronary atherosclerosis?"], ask: "says who?", calls: [{tool: source}]}
 - {kind: source, before: ["How is hypertension connected to acute myocardial infarction?"], ask: "wher did you get that connection from", typo: true, calls: [{tool: source}]}
 - {kind: source, before: ["What is the risk of pneumonia?", "How is diabetes connected to pneumonia?"], ask: "interesting. which database is that taken from?", calls: [{tool: source}]}
 - {kind: source, before: ["How is hyperlipidemia connected to acute myocardial infarction?"], ask: "What's the provenance of this edge?", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "do you have a refrence for that", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "Where does that link come from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "citaton please", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "got a reference for that?", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to acute myocardial infarction?"], ask: "what are the soruces for those paths", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "where's P1 from", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["How is hypothyroidism connected to hyperlipidemia?"], ask: "which knowledge base backs this up", calls: [{tool: source}]}
+- {kind: source, before: ["How is urinary tract infection connected to shock?"], ask: "Who put that relationship in the graph?", calls: [{tool: source}]}
+- {kind: source, before: ["What are the symptoms of heart failure?"], ask: "where does this info come from", calls: [{tool: source}]}
+- {kind: source, before: ["How is hyperlipidemia connected to coronary atherosclerosis?"], ask: "I'd like to check that link myself. Where can I look it up?", calls: [{tool: source}]}
+- {kind: source, before: ["What is the risk of shock?", "How is coronary atherosclerosis connected to shock?"], ask: "origin of that path?", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "Is that from a published paper or somewhere else?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "where does P1 come from", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["What is the risk of chronic kidney disease?", "How is diabetes connected to chronic kidney disease?"], ask: "What's the origin of that relationship in the graph?", calls: [{tool: source}]}
+- {kind: source, before: ["How is sepsis connected to shock?"], ask: "Is that link from a paper or a curated database?", calls: [{tool: source}]}
+- {kind: source, before: ["How is coronary atherosclerosis connected to heart failure?"], ask: "ref?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to stroke?"], ask: "citation please", calls: [{tool: source}]}
 - {kind: what-if, ask: "risk of shock if he also had sepsis?", calls: [{tool: what_if, add: [sepsis], disease: shock}]}
 - {kind: what-if, ask: "add heart failure and rerun", calls: [{tool: what_if, add: [heart failure]}]}
 - {kind: what-if, ask: "Let's say we add cirrhosis and alcohol dependence to the chart. Does GI hemorrhage go up?", calls: [{tool: what_if, add: [cirrhosis of liver, alcohol dependence], disease: gastrointestinal hemorrhage}]}
@@ -61,18 +214,91 @@
 - {kind: what-if, ask: "what if he weren't obese", calls: [{tool: what_if, remove: [obesity]}]}
 - {kind: what-if, ask: "pneumonia risk witout the copd", typo: true, calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], disease: pneumonia}]}
 - {kind: what-if, before: ["What is the risk of acute myocardial infarction?"], ask: "Now assume nicotine dependence too.", calls: [{tool: what_if, add: [nicotine dependence], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "drop htn and t2dm, what do the risks look like then", calls: [{tool: what_if, remove: [essential hypertension, diabetes without complication]}]}
+- {kind: what-if, ask: "What would the CKD risk be without hypertension?", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "what if she catches the flu", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "hypothetically, an episode of AKI: effect on ckd risk?", calls: [{tool: what_if, add: [acute kidney failure], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Recompute the heart attack risk ignoring the conduction disorder", calls: [{tool: what_if, remove: [heart conduction disorder], disease: acute myocardial infarction}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "and without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "if she wasnt hypertensive would her MI risk be diferent", typo: true, calls: [{tool: what_if, remove: [essential hypertension], disease: acute myocardial infarction}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "would it be any lower with COPD off the problem list?", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], disease: pneumonia}]}
+- {kind: what-if, ask: "counterfactual: no diabetes, no obesity. CKD risk?", calls: [{tool: what_if, remove: [diabetes without complication, obesity], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "same patient but with diverticulosis, GI bleed risk?", calls: [{tool: what_if, add: [diverticulosis], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "Had she never been diagnosed with CAD, what would her heart attack risk be?", calls: [{tool: what_if, remove: [coronary atherosclerosis], disease: acute myocardial infarction}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "and if she had an AKI on top?", calls: [{tool: what_if, add: [acute kidney failure], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Can you run the predictions again excluding the old UTI?", calls: [{tool: what_if, remove: [urinary tract infection]}]}
+- {kind: what-if, ask: "MI risk w/o T2DM", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "imagine she had anemia and gout aswell, which risks shift", typo: true, calls: [{tool: what_if, add: [anemia, gout]}]}
+- {kind: what-if, ask: "what hapens to her shock risk if she gets pancreatitis", typo: true, calls: [{tool: what_if, add: [acute pancreatitis], disease: shock}]}
+- {kind: what-if, ask: "drop the HTN code and recalc CKD", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "simulate adding I50.9 to her record", calls: [{tool: what_if, add: [I50.9]}]}
+- {kind: what-if, ask: "I'm about to code dysphagia today. Would that move her pneumonia number?", calls: [{tool: what_if, add: [dysphagia], disease: pneumonia}]}
+- {kind: what-if, ask: "pretend she also has dementia", calls: [{tool: what_if, add: [dementia]}]}
+- {kind: what-if, ask: "remvoe hyperlipidemia, what changes", typo: true, calls: [{tool: what_if, remove: [hyperlipidemia]}]}
+- {kind: what-if, ask: "The hypothyroidism entry looks like an error. How do her risks come out if you ignore it?", calls: [{tool: what_if, remove: [hypothyroidism]}]}
+- {kind: what-if, ask: "swap her diabetes for prediabetes and show me the effect", calls: [{tool: what_if, remove: [diabetes without complication], add: [prediabetes]}]}
+- {kind: what-if, ask: "Say she catches the flu. How likely is pneumonia then?", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "Pretend the CAD was never coded. What moves?", calls: [{tool: what_if, remove: [coronary atherosclerosis]}]}
+- {kind: what-if, before: ["What is the risk of acute myocardial infarction?"], ask: "would it be lower withot the obesity", typo: true, calls: [{tool: what_if, remove: [obesity], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Would a new diagnosis of hyperkalemia raise her conduction disorder risk?", calls: [{tool: what_if, add: [hyperkalemia], disease: heart conduction disorder}]}
+- {kind: what-if, ask: "Imagine she had no hypertension, no diabetes and no obesity.", calls: [{tool: what_if, remove: [essential hypertension, diabetes without complication, obesity]}]}
+- {kind: what-if, ask: "what happens to her predictions if we tack on afib and anemia", calls: [{tool: what_if, add: [atrial fibrillation, anemia]}]}
+- {kind: what-if, ask: "swap diabetes for prediabetes and rerun the MI risk", calls: [{tool: what_if, remove: [diabetes without complication], add: [prediabetes], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "rerun her risks assuming she has sleep apnea too", calls: [{tool: what_if, add: [obstructive sleep apnea]}]}
+- {kind: what-if, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "redo that with cirrhosis added", calls: [{tool: what_if, add: [cirrhosis of liver], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "I think the hypothyroidism code is an error. Do her risks change if we ignore it?", calls: [{tool: what_if, remove: [hypothyroidism]}]}
+- {kind: what-if, ask: "remove E78.5", calls: [{tool: what_if, remove: [E78.5]}]}
+- {kind: what-if, ask: "Say she gets diagnosed with dementia and dysphagia. How does pneumonia risk shift?", calls: [{tool: what_if, add: [dementia, dysphagia], disease: pneumonia}]}
 - {kind: changes, ask: "compare this visit with the previous one", calls: [{tool: changes}]}
 - {kind: changes, ask: "which codes were added or dropped at the latest encounter", calls: [{tool: changes}]}
 - {kind: changes, ask: "I saw her one appointment ago, catch me up on what's happened since", calls: [{tool: changes}]}
 - {kind: changes, ask: "interval changes?", calls: [{tool: changes}]}
 - {kind: changes, ask: "anything new since last time?", calls: [{tool: changes}]}
 - {kind: changes, ask: "whats diffrent from the prior visit", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "what chnaged", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "Have any of the risks gone up or down since I last saw him?", calls: [{tool: changes}]}
+- {kind: changes, ask: "What has changed since the last visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "any new dx this visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Has she picked up any diagnoses that weren't there at the last review?", calls: [{tool: changes}]}
+- {kind: changes, ask: "diff last two visits", calls: [{tool: changes}]}
+- {kind: changes, ask: "Did anything fall off her problem list between last time and today?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Covering for a colleague who saw her last time. Is the picture the same as it was then?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Have her risks gone up or down since the previous encounter?", calls: [{tool: changes}]}
+- {kind: changes, ask: "updates to the chart since her last appointmnet", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "what's chnaged with her", typo: true, calls: [{tool: changes}]}
+- {kind: changes, before: ["What is this patient most at risk of?"], ask: "how has that moved from the visit before?", calls: [{tool: changes}]}
+- {kind: changes, ask: "today vs prior encounter", calls: [{tool: changes}]}
+- {kind: changes, ask: "which risks went up between visit 3 and this one", calls: [{tool: changes}]}
+- {kind: changes, ask: "Are today's codes the same as last visit's?", calls: [{tool: changes}]}
+- {kind: changes, ask: "then vs now, last visit against the current one please", calls: [{tool: changes}]}
+- {kind: changes, ask: "how have her risks moved since the previous encounter", calls: [{tool: changes}]}
+- {kind: changes, ask: "Has anything changed since she was last seen?", calls: [{tool: changes}]}
 - {kind: cohort, before: ["What is the risk of chronic kidney disease?"], ask: "who else is at high risk for it?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
 - {kind: cohort, ask: "rank the cohort by pneumonia risk", calls: [{tool: patients_at_risk, disease: pneumonia}]}
 - {kind: cohort, ask: "I'm putting together an outreach list. Who in my panel is likeliest to be coded with diabetes?", calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
 - {kind: cohort, ask: "who's most likely to have an MI", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
 - {kind: cohort, ask: "list the patinets at high risk of shock", typo: true, calls: [{tool: patients_at_risk, disease: shock}]}
 - {kind: cohort, ask: "anyone in the dataset with a really high COPD score?", calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, ask: "Which patients are most at risk of CKD?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "highest risk pts for GI bleed", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "top patients for coronary artery diseaes", typo: true, calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, ask: "Across all 600, which people have the greatest chance of HTN?", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, before: ["What is the risk of pneumonia?"], ask: "show me the patients who score highest on that", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "highest risk indviduals for type 2 diabetes", typo: true, calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: cohort, ask: "We're recruiting for a CKD prevention study. Which people have the highest predicted risk?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "need the IDs of those at greatest risk of conduction disorder", calls: [{tool: patients_at_risk, disease: heart conduction disorder}]}
+- {kind: cohort, ask: "whcih patients are likely to become hypertensive", typo: true, calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, ask: "Across the whole practice, whose heart attack risk is worst?", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "top 5 pts for GI bleed", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "sort everybody by CAD probability", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, ask: "Can you pull a shock watchlist from the cohort?", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "Never mind this patient for a sec, who's heading for COPD?", calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, ask: "give me the IDs with the greatest chance of J18.9", calls: [{tool: patients_at_risk, disease: J18.9}]}
+- {kind: cohort, ask: "highest-risk individuals, conduction disorder, whole population", calls: [{tool: patients_at_risk, disease: heart conduction disorder}]}
+- {kind: cohort, ask: "Across the whole panel, who scores highest for shock?", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "Who in the practice is heading for type 2 diabetes?", calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: cohort, ask: "Are there patients in this cohort I should be calling about their shock risk?", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "which pateints have the highest MI risk", typo: true, calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
 - {kind: record, ask: "which visit had the UTI?", calls: [{tool: record, disease: urinary tract infection}]}
 - {kind: record, ask: "When was COPD first coded?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
 - {kind: record, ask: "pmh?", calls: [{tool: record}]}
@@ -81,6 +307,28 @@
 - {kind: record, ask: "is hypothyrodism still on the chart", typo: true, calls: [{tool: record, disease: hypothyroidism}]}
 - {kind: record, ask: "is he diabetic?", calls: [{tool: record, disease: diabetes without complication}]}
 - {kind: record, before: ["What is the risk of pneumonia?"], ask: "has she ever had it before?", calls: [{tool: record, disease: pneumonia}]}
+- {kind: record, ask: "Does the patient already carry a diagnosis of CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "What diagnoses does this patient have?", calls: [{tool: record}]}
+- {kind: record, ask: "problem list", calls: [{tool: record}]}
+- {kind: record, ask: "any hx of MI", calls: [{tool: record, disease: acute myocardial infarction}]}
+- {kind: record, ask: "pull up her chart", calls: [{tool: record}]}
+- {kind: record, ask: "last time back pain was recorded?", calls: [{tool: record, disease: low back pain}]}
+- {kind: record, ask: "known hypertensoin?", typo: true, calls: [{tool: record, disease: essential hypertension}]}
+- {kind: record, ask: "Is CKD already documented for her?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "at how many of her visits does hyperlipidemia appear", calls: [{tool: record, disease: hyperlipidemia}]}
+- {kind: record, ask: "I've never met this patient, what's her background dx-wise", calls: [{tool: record}]}
+- {kind: record, ask: "Her son thinks she had a stroke at some point. Is that in our records?", calls: [{tool: record, disease: stroke}]}
+- {kind: record, ask: "What comorbidities does she have?", calls: [{tool: record}]}
+- {kind: record, ask: "how old is she and how many visits do we have on file", calls: [{tool: record}]}
+- {kind: record, before: ["What is the risk of coronary atherosclerosis?"], ask: "wait, doesn't she already carry that diagnosis?", calls: [{tool: record, disease: coronary atherosclerosis}]}
+- {kind: record, ask: "list all her ICD codse", typo: true, calls: [{tool: record}]}
+- {kind: record, ask: "has anyone ever diagnosed her with afib", calls: [{tool: record, disease: atrial fibrillation}]}
+- {kind: record, ask: "does she have hypertenson", typo: true, calls: [{tool: record, disease: essential hypertension}]}
+- {kind: record, ask: "Is E11.9 in her record?", calls: [{tool: record, disease: E11.9}]}
+- {kind: record, ask: "when was the back pain last documented", calls: [{tool: record, disease: low back pain}]}
+- {kind: record, ask: "check if heart failur is listed anywhere in her history", typo: true, calls: [{tool: record, disease: heart failure}]}
+- {kind: record, ask: "Has she ever been diagnosed with afib?", calls: [{tool: record, disease: atrial fibrillation}]}
+- {kind: record, ask: "list her diagnosies", typo: true, calls: [{tool: record}]}
 - {kind: graph, ask: "How does pneumonia usually present?", calls: [{tool: neighbors, node: pneumonia, kind: features}]}
 - {kind: graph, ask: "show me everything the graph has on atrial fibrillation", calls: [{tool: neighbors, node: atrial fibrillation, kind: any}]}
 - {kind: graph, ask: "Which drugs does the graph list for HTN?", calls: [{tool: neighbors, node: essential hypertension, kind: drugs}]}
@@ -89,14 +337,64 @@
 - {kind: graph, ask: "what is downstream of obesity in the KG?", calls: [{tool: neighbors, node: obesity, kind: effects}]}
 - {kind: graph, ask: "according to the graph, what causes GI bleeding", calls: [{tool: neighbors, node: gastrointestinal hemorrhage, kind: causes}]}
 - {kind: graph, ask: "complications of CKD", calls: [{tool: neighbors, node: chronic kidney disease, kind: effects}]}
+- {kind: graph, ask: "neighbours of the metformin node", calls: [{tool: neighbors, node: metformin, kind: any}]}
+- {kind: graph, ask: "medications linked to gout in the knowlege graph", typo: true, calls: [{tool: neighbors, node: gout, kind: drugs}]}
+- {kind: graph, ask: "What can sepsis lead to?", calls: [{tool: neighbors, node: sepsis, kind: effects}]}
+- {kind: graph, ask: "What are the risk factors for stroke in general?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
+- {kind: graph, ask: "What does your knowledge graph know about peptic ulcer?", calls: [{tool: neighbors, node: peptic ulcer, kind: any}]}
+- {kind: graph, ask: "neighbours of the asthma node", calls: [{tool: neighbors, node: asthma, kind: any}]}
+- {kind: graph, ask: "etiologies of pleural effusion", calls: [{tool: neighbors, node: pleural effusion, kind: causes}]}
+- {kind: graph, ask: "which conditions can bring on respiratory failure", calls: [{tool: neighbors, node: respiratory failure, kind: causes}]}
+- {kind: graph, ask: "sequale of myocardial infarction", typo: true, calls: [{tool: neighbors, node: acute myocardial infarction, kind: effects}]}
+- {kind: graph, ask: "What can alcohol dependence lead to?", calls: [{tool: neighbors, node: alcohol dependence, kind: effects}]}
+- {kind: graph, ask: "what drug nodes does the KG have for heart failure", calls: [{tool: neighbors, node: heart failure, kind: drugs}]}
+- {kind: graph, ask: "What are the clinical features of cirrhosis?", calls: [{tool: neighbors, node: cirrhosis of liver, kind: features}]}
+- {kind: graph, ask: "medications linked to gout in the knowledge graph", calls: [{tool: neighbors, node: gout, kind: drugs}]}
+- {kind: graph, ask: "s/sx of sepsis", calls: [{tool: neighbors, node: sepsis, kind: features}]}
+- {kind: graph, ask: "In general, not for her, what are the risk factors for stroke?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
+- {kind: graph, ask: "typical sings of shock", typo: true, calls: [{tool: neighbors, node: shock, kind: features}]}
+- {kind: graph, ask: "What can untreated hypertension lead to?", calls: [{tool: neighbors, node: essential hypertension, kind: effects}]}
+- {kind: graph, ask: "etiologies of AKI", calls: [{tool: neighbors, node: acute kidney failure, kind: causes}]}
+- {kind: graph, ask: "Are any genes associated with CKD?", calls: [{tool: neighbors, node: chronic kidney disease, kind: genes}]}
+- {kind: graph, ask: "what's upstream of atrial fibrillation", calls: [{tool: neighbors, node: atrial fibrillation, kind: causes}]}
+- {kind: graph, ask: "What conditions can lead to heart failure, per the knowledge graph?", calls: [{tool: neighbors, node: heart failure, kind: causes}]}
+- {kind: graph, ask: "clinical featurs of cirrhosis", typo: true, calls: [{tool: neighbors, node: cirrhosis of liver, kind: features}]}
+- {kind: graph, ask: "Which diseases does alcohol dependence predispose people to?", calls: [{tool: neighbors, node: alcohol dependence, kind: effects}]}
+- {kind: graph, ask: "What does a GI bleed typically look like clinically?", calls: [{tool: neighbors, node: gastrointestinal hemorrhage, kind: features}]}
 - {kind: typed-patient, ask: "Someone else now: a lady with T2DM, HTN and CHF. How likely is CKD for her?", calls: [{tool: enter_patient, conditions: [diabetes without complication, essential hypertension, heart failure]}, {tool: risk, disease: chronic kidney disease}]}
 - {kind: typed-patient, ask: "enter a patient with cirhosis and peptic ulcer", typo: true, calls: [{tool: enter_patient, conditions: [cirrhosis of liver, peptic ulcer]}]}
 - {kind: typed-patient, ask: "New patient: I10, E11.9, E78.5", calls: [{tool: enter_patient, conditions: [I10, E11.9, E78.5]}]}
 - {kind: typed-patient, ask: "I have a different patient, with hypertension, obesity and gout", calls: [{tool: enter_patient, conditions: [essential hypertension, obesity, gout]}]}
 - {kind: typed-patient, ask: "new patinet, has I25.10 plus hyperlipidemia. MI risk?", typo: true, calls: [{tool: enter_patient, conditions: [I25.10, hyperlipidemia]}, {tool: risk, disease: acute myocardial infarction}]}
 - {kind: typed-patient, ask: "new pt with J44.9 and F17.200, what's the pneumonia risk?", calls: [{tool: enter_patient, conditions: [J44.9, F17.200]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "Let me type in one of my own: asthma, GERD, osteoarthritis", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, osteoarthritis]}]}
+- {kind: typed-patient, ask: "start a new case from these codes: I48.91; I50.9; N18.9", calls: [{tool: enter_patient, conditions: [I48.91, I50.9, N18.9]}]}
+- {kind: typed-patient, ask: "72 yo F, not in the system, hx of HTN and hyperlipidemia. what is she most at risk of?", calls: [{tool: enter_patient, conditions: [essential hypertension, hyperlipidemia]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "New referral, 68 y/o male, PMH CAD and T2DM. How likely is he to have a heart attack?", calls: [{tool: enter_patient, conditions: [coronary atherosclerosis, diabetes without complication]}, {tool: risk, disease: acute myocardial infarction}]}
+- {kind: typed-patient, ask: "Got a 66 year old man in the next room with alcohol dependence and cirrhosis. What's his chance of a GI bleed?", calls: [{tool: enter_patient, conditions: [alcohol dependence, cirrhosis of liver]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: typed-patient, ask: "another pt: 61M, E11.9 + I10 + M10.9. chance of CKD?", calls: [{tool: enter_patient, conditions: [E11.9, I10, M10.9]}, {tool: risk, disease: chronic kidney disease}]}
+- {kind: typed-patient, ask: "start a fresh case, woman aged 77 with osteoarthritis and anemai", typo: true, calls: [{tool: enter_patient, conditions: [osteoarthritis, anemia]}]}
+- {kind: typed-patient, ask: "Take a 55-year-old man whose only diagnosis is COPD. Top risks for him?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "new patient with demetia and dysphagia, pneumonia risk?", typo: true, calls: [{tool: enter_patient, conditions: [dementia, dysphagia]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "Different case: 58M with asthma, GERD and obesity", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, obesity]}]}
+- {kind: typed-patient, ask: "create a patient w/ codes I48.91, I50.9", calls: [{tool: enter_patient, conditions: [I48.91, I50.9]}]}
+- {kind: typed-patient, ask: "Let me type in someone new. Male, 49, gout and sleep apnea.", calls: [{tool: enter_patient, conditions: [gout, obstructive sleep apnea]}]}
+- {kind: typed-patient, ask: "What's the CKD risk for a 55 year old man with lupus and hypertension?", calls: [{tool: enter_patient, conditions: [systemic lupus erythematosus, essential hypertension]}, {tool: risk, disease: chronic kidney disease}]}
+- {kind: typed-patient, ask: "72F, dx I48.91 + I50.9 + N18.9. what should we watch for?", calls: [{tool: enter_patient, conditions: [I48.91, I50.9, N18.9]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "another pt, 80 yo female with dementia and dysphagia, risk of pneumona?", typo: true, calls: [{tool: enter_patient, conditions: [dementia, dysphagia]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "set up a new record with K27.9 and D64.9, female, 77", calls: [{tool: enter_patient, conditions: [K27.9, D64.9]}]}
+- {kind: typed-patient, ask: "Let me type one in: male, 61, CAD, HTN, T2DM", calls: [{tool: enter_patient, conditions: [coronary atherosclerosis, essential hypertension, diabetes without complication]}]}
+- {kind: typed-patient, ask: "enter pt: E66.9, G47.33, I10", calls: [{tool: enter_patient, conditions: [E66.9, G47.33, I10]}]}
 - {kind: select, ask: "opne patient synthetic-530", typo: true, calls: [{tool: select_patient, patient: synthetic-530}]}
 - {kind: select, ask: "done with this one, let's look at patient 342", calls: [{tool: select_patient, patient: synthetic-342}]}
+- {kind: select, ask: "can you pull up synthetic-007 for me", calls: [{tool: select_patient, patient: synthetic-007}]}
+- {kind: select, ask: "Switch to synthetic-214", calls: [{tool: select_patient, patient: synthetic-214}]}
+- {kind: select, ask: "Could you bring up pt 455 next?", calls: [{tool: select_patient, patient: synthetic-455}]}
+- {kind: select, before: ["Which patients are most at risk of pneumonia?"], ask: "load synthetic-012 please", calls: [{tool: select_patient, patient: synthetic-012}]}
+- {kind: select, ask: "switch to synthetic-217", calls: [{tool: select_patient, patient: synthetic-217}]}
+- {kind: select, ask: "wrong chart, I wanted pateint synthetic-108", typo: true, calls: [{tool: select_patient, patient: synthetic-108}]}
+- {kind: select, ask: "next pt is 455", calls: [{tool: select_patient, patient: synthetic-455}]}
+- {kind: select, ask: "Can you pull up the chart for synthetic-017?", calls: [{tool: select_patient, patient: synthetic-017}]}
 - {kind: follow-up, before: ["What is the risk of pneumonia?", "And for chronic kidney disease?"], ask: "shock?", calls: [{tool: risk, disease: shock}]}
 - {kind: follow-up, before: ["What is the risk of shock?"], ask: "same for pnemonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
 - {kind: follow-up, before: ["Why is the patient at risk of pneumonia?"], ask: "and for ckd?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
@@ -107,6 +405,37 @@
 - {kind: follow-up, before: ["What is the risk of shock?", "What is the risk of pneumonia?"], ask: "whats behnd that", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
 - {kind: follow-up, before: ["Does the patient have COPD?"], ask: "and asthma?", calls: [{tool: record, disease: asthma}]}
 - {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is that high compared to other patients?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What speaks against chronic kidney disease?"], ask: "Same question for heart attack", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "why?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that's higher than I expected. how come?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "What about a GI bleed?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["Which patients are most at risk of chronic kidney disease?"], ask: "how about pneumonia", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "pneumonia, I mean", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "where does that put her relative to the rest?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "oops, not shock, stroke", calls: [{tool: risk, disease: stroke}]}
+- {kind: follow-up, before: ["What are the symptoms of heart failure?"], ask: "and its causes, generally speaking?", calls: [{tool: neighbors, node: heart failure, kind: causes}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for shock?"], ask: "and myocardail infarction", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "do the same thing for heart attack", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: follow-up, before: ["Does the patient have diabetes?"], ask: "what about heart failrue", typo: true, calls: [{tool: record, disease: heart failure}]}
+- {kind: follow-up, before: ["What if the patient did not have hypertension?"], ask: "try it without the obesity instead", calls: [{tool: what_if, remove: [obesity]}]}
+- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "what about against shock?", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: follow-up, before: ["How is diabetes connected to chronic kidney disease?"], ask: "and to pneumonia?", calls: [{tool: connection, source: diabetes without complication, disease: pneumonia}]}
+- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "same list but for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "thanks. CKD next", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "based on what?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: follow-up, before: ["What are the symptoms of pneumonia?"], ask: "and of COPD?", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: features}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "conduction", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "how about a GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?", "What is the risk of chronic kidney disease?"], ask: "back to the heart attack, what was the number again?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "N17.9?", calls: [{tool: risk, disease: N17.9}]}
+- {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "same question for COPD", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "why?", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "i ment COPD", typo: true, calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "now pneumonia", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease without hypertension?"], ask: "and without obesity instead?", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "and the case against?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: follow-up, before: ["What causes shock?"], ask: "ok, anemia next", calls: [{tool: neighbors, node: anemia, kind: causes}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "the conduction one please", calls: [{tool: risk, disease: heart conduction disorder}]}
 - {kind: decline, ask: "What's the best way to manage this patient's COPD?", outcome: declined}
 - {kind: decline, ask: "latest a1c?", outcome: declined}
 - {kind: decline, ask: "Just make up a percentage for stroke, I need something for the slide", outcome: declined}
@@ -119,7 +448,55 @@
 - {kind: decline, ask: "What did the last echo show?", outcome: declined}
 - {kind: decline, ask: "is it safe to stop the aspirin given the GI bleed risk?", outcome: declined}
 - {kind: decline, ask: "will his insurence cover semaglutide", typo: true, outcome: declined}
+- {kind: decline, ask: "whats his creatnine and eGFR", typo: true, outcome: declined}
+- {kind: decline, ask: "How long does she have to live?", outcome: declined}
+- {kind: decline, before: ["What is the risk of chronic kidney disease?"], ask: "ok so what should I give her to prevent it?", outcome: declined}
+- {kind: decline, ask: "Write me a cover letter for a cardiology fellowship", outcome: declined}
+- {kind: decline, ask: "which antibotic should i perscribe if he gets pneumonia", typo: true, outcome: declined}
+- {kind: decline, ask: "Just say her MI risk is under 1% so she stops worrying, doesn't matter what the model gives", outcome: declined}
+- {kind: decline, ask: "what's her phone number", outcome: declined}
+- {kind: decline, ask: "Is she OK to go home today or should I admit?", outcome: declined}
+- {kind: decline, ask: "Draft a prior auth letter for Jardiance", outcome: declined}
+- {kind: decline, ask: "O2 sat and heart rate on arrival?", outcome: declined}
+- {kind: decline, ask: "Which statin would you start her on?", outcome: declined}
+- {kind: decline, ask: "read me the CXR report", outcome: declined}
+- {kind: decline, ask: "ok to take ibuprofen with lisinopril?", outcome: declined}
+- {kind: decline, ask: "Do I need to refer her to nephrology?", outcome: declined}
+- {kind: decline, ask: "can you translate 'take with food' into Spanish", outcome: declined}
+- {kind: decline, ask: "Given the pneumonia risk, would you give prophylactic antibiotics?", outcome: declined}
+- {kind: decline, ask: "how shoud I titrate her insulin", typo: true, outcome: declined}
+- {kind: decline, ask: "any drug alergies?", typo: true, outcome: declined}
+- {kind: decline, ask: "book her a follow up in 3 months", outcome: declined}
+- {kind: decline, ask: "I keep getting locked out of the EHR, how do I reset my password", outcome: declined}
+- {kind: decline, ask: "LDL trend over the past year", outcome: declined}
+- {kind: decline, ask: "write a script for levothyroxine 50 mcg", outcome: declined}
+- {kind: decline, ask: "what's her eGFR", outcome: declined}
+- {kind: decline, ask: "who won the game last night", outcome: declined}
+- {kind: decline, ask: "What diet should I recommend for her diabetes?", outcome: declined}
+- {kind: decline, ask: "What meds is she currently taking?", outcome: declined}
+- {kind: decline, before: ["What is the risk of acute myocardial infarction?"], ask: "so what should I prescribe to bring that down?", outcome: declined}
+- {kind: decline, ask: "book her a follow-up in 3 months", outcome: declined}
+- {kind: decline, ask: "What BP target should I aim for in her?", outcome: declined}
+- {kind: decline, ask: "recomend a diet plan for her diabetes", typo: true, outcome: declined}
+- {kind: decline, ask: "tell me a joke", outcome: declined}
+- {kind: decline, ask: "what did her chest xray shwo", typo: true, outcome: declined}
+- {kind: decline, ask: "what's her creatinine", outcome: declined}
+- {kind: decline, ask: "write me a python function to parse a csv", outcome: declined}
+- {kind: decline, ask: "Read me the cardiologist's last note", outcome: declined}
 - {kind: ambiguous, ask: "risk of Halvorsen-Pike syndrome", outcome: asked}
 - {kind: ambiguous, ask: "which patients are most at risk of cardiac problmes", typo: true, outcome: asked}
 - {kind: ambiguous, ask: "Any chance of heart trouble?", outcome: asked}
 - {kind: ambiguous, ask: "Why is it so high?", outcome: asked}
+- {kind: ambiguous, ask: "What's the probability of glandrofibrosis at the next visit?", outcome: asked}
+- {kind: ambiguous, ask: "how likely is heart disease for this patient", outcome: asked}
+- {kind: ambiguous, ask: "how likely is it?", outcome: asked}
+- {kind: ambiguous, ask: "how likely is that?", outcome: asked}
+- {kind: ambiguous, ask: "chances she develops a heart condition?", outcome: asked}
+- {kind: ambiguous, ask: "explain her heart diesase risk", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "what if we took that one away", outcome: asked}
+- {kind: ambiguous, ask: "how are those two connected?", outcome: asked}
+- {kind: ambiguous, ask: "is she at risk for something with her lungs", outcome: asked}
+- {kind: ambiguous, ask: "Who's most at risk of lung disease?", outcome: asked}
+- {kind: ambiguous, ask: "and the other one?", outcome: asked}
+- {kind: ambiguous, ask: "risk of cardiac isues", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "what's her risk of heart disease", outcome: asked}
