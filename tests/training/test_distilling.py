@@ -188,8 +188,8 @@ def test_what_is_missing_or_too_large_is_named_before_training(teacher, small_ba
     assert "cannot be a student's base" in refusal("--base", teacher)
     assert "Raise --max-length" in refusal("--base", small_base, "--max-length", 160)
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1e8))
-    assert "0.1 GB free" in refusal("--base", small_base)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1e6))
+    assert "has 0.0 GB free" in refusal("--base", small_base)
     assert "holds a run with other settings" in run("distill", teacher, "--base", small_base, "--out", teacher).err
 
 
