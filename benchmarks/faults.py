@@ -1,4 +1,4 @@
-"""Twenty runs on MEPS, each killed at a random moment and resumed, beside one unbroken run.
+"""Twenty runs on the demo's data, each killed at a random moment and resumed, beside one unbroken run.
 
 Usage: python -m benchmarks.faults
 """
@@ -10,11 +10,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.measure import KGTRACE, SUBGRAPH, measure, report
-from benchmarks.risk import COHORTS
+from benchmarks.measure import KGTRACE, measure, report
+from kgtrace.demo.inputs import demo_inputs
 
 RUNS = 20
-COMMAND = (*KGTRACE, "trace", COHORTS["meps"], "--graph", SUBGRAPH, "--model", "none", "--limit", 10_000, "--out")
+PATIENTS, GRAPH = demo_inputs()
+COMMAND = (*KGTRACE, "trace", PATIENTS, "--graph", GRAPH, "--model", "none", "--limit", 10_000, "--out")
 
 
 def killed(out: Path, seconds: float) -> str:
