@@ -1,7 +1,7 @@
 """The literature pipeline on MDIEC and on the papers in the shared data.
 
 Usage: python -m benchmarks.literature WORK_FOLDER [PART...], with the parts: extraction, speed, refinement, selection,
-graph and import. It resumes in that folder. Every part but selection and import needs the first one's extractor.
+graph and import. It resumes in that folder. The part graph needs the first one's extractor.
 """
 
 import asyncio
@@ -25,11 +25,11 @@ from kgtrace.literature.corpus.files import read_gold
 from kgtrace.literature.dictionary import Dictionary
 from kgtrace.literature.library import Library
 from kgtrace.literature.papers.reading import read_papers
-from kgtrace.literature.prompted import Prompted
 from kgtrace.literature.refining import Refined
 from kgtrace.literature.scores import score_sentences
 from kgtrace.literature.selecting import select_sentences
 from kgtrace.literature.sentences import ENTITY_TYPES, RELATION_TYPES, Sentence
+from kgtrace.literature.spans.card import CARD_FILE
 from kgtrace.literature.spans.extractor import SpanExtractor
 from kgtrace.literature.spans.fitting import Settings
 from kgtrace.literature.spans.training import run_training, train_extractor
@@ -60,8 +60,15 @@ def extraction(work: Path) -> None:
     scored("Dictionary", test, asyncio.run(Dictionary.of_gold(dev).extract(test)))
 
 
+def brief_extractor(work: Path) -> SpanExtractor:
+    """The default encoder, trained for three epochs."""
+    if not (work / "brief" / CARD_FILE).exists():
+        run_training(gold_of("dev"), [], Settings(epochs=3), work / "brief")
+    return SpanExtractor.load(work / "brief")
+
+
 def speed(work: Path) -> None:
-    extractor, peaks = SpanExtractor.load(work / "extractor"), []
+    extractor, peaks = brief_extractor(work), []
     start = time.perf_counter()
     for paper in read_papers([ABSTRACTS], print):
         extractor.read([sentence for sentence, _ in paper.sentences()])
@@ -73,15 +80,13 @@ def speed(work: Path) -> None:
 
 def refinement(work: Path) -> None:
     test = gold_of("test_sample")
-    found = asyncio.run(SpanExtractor.load(work / "extractor").extract(test))
+    found = asyncio.run(brief_extractor(work).extract(test))
     gold, before = zip(*random.Random(0).sample(list(zip(test, found, strict=True)), 80), strict=True)
 
     async def with_model() -> None:
         await (model := LocalModel("HuggingFaceTB/SmolLM2-360M-Instruct")).start()
         scored("80 sentences, span model", gold, before)
         scored("The same, refined", gold, await asyncio.gather(*map(Refined(None, model).refine, before)))
-        scored("20 of them, span model", gold[:20], before[:20])
-        scored("The same, by the language model alone", gold[:20], await Prompted(model).extract(gold[:20]))
         await model.close()
 
     asyncio.run(with_model())

@@ -65,13 +65,15 @@ def tracing(work: Path) -> None:
 
 def workers(work: Path) -> None:
     """Links and choices come from an earlier run, since the command makes them alone before any worker starts."""
-    alone, expected = traced(work, COHORTS["meps"], CASES)
+    alone, expected = traced(work, COHORTS["meps"], CASES // 2)
     evidence, seconds = (work / "run").rename(work / "evidence"), []
     report("Without Dask, linking included", alone)
     with running_dask(work) as dask:
         for count in (1, 2):
             dask.scale(count)
-            cost, digest = traced(work, COHORTS["meps"], CASES, "--evidence", evidence, "--scheduler", dask.address)
+            cost, digest = traced(
+                work, COHORTS["meps"], CASES // 2, "--evidence", evidence, "--scheduler", dask.address
+            )
             seconds.append(cost.seconds)
             report(f"Workers: {count}", cost, "the same traces", digest == expected)
     report("Two workers against one", f"{seconds[0] / seconds[1]:.2f} times", "1.6", seconds[0] / seconds[1] >= 1.6)
