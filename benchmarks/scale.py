@@ -16,7 +16,7 @@ from benchmarks.risk import COHORTS
 from kgtrace.files.cache import file_digest
 from tests.support.dask import running_dask
 
-CASES = 300_000
+CASES, SHARED_OUT = 300_000, 150_000
 
 
 def write_copies(file: Path, rows: int) -> None:
@@ -65,14 +65,14 @@ def tracing(work: Path) -> None:
 
 def workers(work: Path) -> None:
     """Links and choices come from an earlier run, since the command makes them alone before any worker starts."""
-    alone, expected = traced(work, COHORTS["meps"], CASES // 2)
+    alone, expected = traced(work, COHORTS["meps"], SHARED_OUT)
     evidence, seconds = (work / "run").rename(work / "evidence"), []
     report("Without Dask, linking included", alone)
     with running_dask(work) as dask:
         for count in (1, 2):
             dask.scale(count)
             cost, digest = traced(
-                work, COHORTS["meps"], CASES // 2, "--evidence", evidence, "--scheduler", dask.address
+                work, COHORTS["meps"], SHARED_OUT, "--evidence", evidence, "--scheduler", dask.address
             )
             seconds.append(cost.seconds)
             report(f"Workers: {count}", cost, "the same traces", digest == expected)
