@@ -130,9 +130,11 @@ def _digest(tables: Iterable[pl.DataFrame], arrays: Iterable[NDArray[np.integer]
 def _tidied(contents: Contents) -> tuple[Numbers, Numbers, Numbers, pl.DataFrame]:
     """The ends and labels of the edges that are no loops, and the claims that they use, sorted and each once."""
     x, y, claim = contents.edges.filter(pl.col("x") != pl.col("y"))
-    claims = contents.claims[claim.unique()].unique().sort(CLAIMS.names())
-    rows = contents.claims.join(claims.with_row_index(), on=CLAIMS.names(), how="left", maintain_order="left")
-    labels = (2 * rows["index"].fill_null(0).to_numpy()).astype(np.min_scalar_type(2 * len(claims)))
+    used, said = contents.claims.with_row_index()[claim.unique()].sort(CLAIMS.names()), pl.col(CLAIMS.names())
+    is_new = used.select(pl.any_horizontal(said.ne_missing(said.shift()))).to_series()
+    claims = used.filter(is_new).drop("index")
+    labels = np.zeros(len(contents.claims), np.min_scalar_type(2 * len(claims)))
+    labels[used["index"].to_numpy()] = 2 * (is_new.to_numpy().cumsum() - 1)
     return x.to_numpy(), y.to_numpy(), labels[claim.to_numpy()], claims
 
 
@@ -141,26 +143,29 @@ def _both_ways(
 ) -> tuple[Numbers, NDArray[np.int32], Numbers, int]:
     """The offsets, ends and labels of each edge from both ends, once; and how many distinct rows were given."""
     node_bits, label_bits = nodes.bit_length(), labels.bit_length()
-    if 2 * node_bits + label_bits > _KEY_BITS:
-        given = pl.DataFrame({"x": x, "y": y, "label": there}).unique()
-        both = pl.concat([given, pl.DataFrame({"x": y, "y": x, "label": back})]).unique().sort(pl.all())
-        offsets = np.searchsorted(both["x"].to_numpy(), np.arange(nodes + 1))
-        return offsets, both["y"].to_numpy(), both["label"].to_numpy(), len(given)
+    # Where an edge fits in one integer, sorting is many times faster. So as many nodes are taken at once as allow that.
+    span = 1 << max(_KEY_BITS - node_bits - label_bits, 0)
 
-    # Where an edge fits in one integer, sorting is many times faster.
-    def packed(start: Numbers, end: Numbers, label: Numbers) -> Numbers:
+    def packed(first: int, start: Numbers, end: Numbers, label: Numbers) -> Numbers:
+        if span < nodes:
+            chosen = (start >= first) & (start < first + span)
+            start, end, label = start[chosen] - first, end[chosen], label[chosen]
         keys = np.left_shift(start, node_bits, dtype=np.int64)
         keys |= end
         keys <<= label_bits
         keys |= label
         return distinct(keys)
 
-    keys, turned = packed(x, y, there), packed(y, x, back)
-    listed = len(keys)
-    if not np.array_equal(keys, turned):
-        keys = distinct(np.concatenate([keys, turned]))
-    offsets = np.searchsorted(keys, np.arange(nodes + 1) << (node_bits + label_bits))
-    label = keys.astype(there.dtype) & ((1 << label_bits) - 1)
-    keys >>= label_bits
-    keys &= (1 << node_bits) - 1
-    return offsets, keys.astype(np.int32), label, listed
+    offsets, ends, marks, listed, done = [], [], [], 0, 0
+    for first in range(0, max(nodes, 1), span):
+        keys, turned = packed(first, x, y, there), packed(first, y, x, back)
+        listed += len(keys)
+        if not np.array_equal(keys, turned):
+            keys = distinct(np.concatenate([keys, turned]))
+        offsets.append(done + np.searchsorted(keys, np.arange(min(span, nodes - first)) << (node_bits + label_bits)))
+        marks.append(keys.astype(there.dtype) & ((1 << label_bits) - 1))
+        keys >>= label_bits
+        keys &= (1 << node_bits) - 1
+        ends.append(keys.astype(np.int32))
+        done += len(keys)
+    return np.concatenate([*offsets, [done]]), np.concatenate(ends), np.concatenate(marks), listed

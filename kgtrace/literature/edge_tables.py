@@ -69,13 +69,14 @@ def read_edge_table(path: Path, mapping: EdgeMapping) -> Contents:
         claims.append(_claims(_distinct(said, hashes["claim"]), mapping, path.name.removesuffix(".gz")))
     if not edges:
         raise InputError(f"{path} has a header and no edges.")
-    nodes = named[0].with_columns(number=pl.col("id").rank("dense") - 1)
+    nodes = named[0].sort("id", maintain_order=True).with_columns(number=pl.col("id").rle_id())
     whole = pl.concat(claims).filter(pl.col("hash").is_first_distinct()).with_row_index("number")
-    numbered = pl.concat(edges).select(
-        pl.col("x", "y").replace_strict(nodes["hash"], nodes["number"]),
-        pl.col("claim").replace_strict(whole["hash"], whole["number"]),
-    )
-    nodes = nodes.unique("id", keep="first").sort("id").select("id", "name", "type", synonyms=[], xrefs=[])
+    numbered = pl.concat(edges).rechunk()
+    for column, known in (("x", nodes), ("y", nodes), ("claim", whole)):
+        # A join takes a fraction of the time of `replace_strict`, with millions of keys.
+        found = numbered.select(hash=column).join(known["hash", "number"], on="hash", how="left", maintain_order="left")
+        numbered = numbered.with_columns(found["number"].alias(column))
+    nodes = nodes.filter(pl.col("number").is_first_distinct()).select("id", "name", "type", synonyms=[], xrefs=[])
     return Contents(nodes.cast(NODES), numbered.cast(EDGES), whole.drop("hash", "number"))
 
 
