@@ -75,7 +75,7 @@ def test_a_worker_without_the_graph_says_so(dask, synthetic, starter_file):
     [
         ("tcp://head.invalid:8786", "--allow-remote head.invalid"),
         ("head", "no address of a Dask scheduler"),
-        (f"127.0.0.1:{free_port()}", "No Dask scheduler answers"),
+        pytest.param(f"127.0.0.1:{free_port()}", "No Dask scheduler answers", id="closed port"),
     ],
 )
 def test_a_scheduler_that_cannot_be_used_is_named(trace, address, message):
