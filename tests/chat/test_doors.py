@@ -55,7 +55,7 @@ def test_in_a_terminal_ctrl_c_cancels_the_answer_and_not_the_program(server, syn
         PATIENT,
     ]
     words += ["--model", "vllm/scripted", "--base-url", server.url, "--tools-by", "model"]
-    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": "200"}
     with pexpect.spawn(
         sys.executable, list(map(str, words)), env=environment, encoding="utf-8", timeout=180, dimensions=(40, 200)
     ) as child:
