@@ -1,6 +1,6 @@
 """A student served by vLLM: against itself in process, scoring against tracing, and `trace` against a bare client.
 
-Usage: python -m benchmarks.serving STUDENT VLLM_ENVIRONMENT [VISITS]. It runs on test visits of MEPS.
+Usage: python -m benchmarks.serving STUDENT COHORT VLLM_ENVIRONMENT [VISITS]. It runs on that cohort's test visits.
 """
 
 import asyncio
@@ -120,5 +120,5 @@ def main(folder: Path, environment: Path, visits: int) -> None:
 
 
 if __name__ == "__main__":
-    COHORT = kgtrace.load_cohort(COHORTS["meps"])
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 8)
+    COHORT = kgtrace.load_cohort(COHORTS[sys.argv[2]])
+    main(Path(sys.argv[1]), Path(sys.argv[3]), int(sys.argv[4]) if sys.argv[4:] else 8)

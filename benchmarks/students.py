@@ -1,7 +1,8 @@
-"""Students of SmolLM2-135M on MEPS, beside their base, their teacher and logistic regression.
+"""Students of SmolLM2-135M, beside their base, their teacher and logistic regression.
 
-Usage: python -m benchmarks.students WORK_FOLDER [ARM...]. It resumes in that folder. With arms named, it trains and
-runs those alone, so that each can have a core of its own; with none, it does what is left and prints the table.
+Usage: python -m benchmarks.students WORK_FOLDER COHORT [ARM...], where the cohort is meps or uci-diabetes130. It
+resumes in that folder. With arms named, it trains and runs those alone, so that each can have a core of its own; with
+none, it does what is left and prints the table.
 """
 
 import random
@@ -34,12 +35,24 @@ SIZES = {"train_size": 1000, "validation_size": 200}
 # The other targets have under 20 positives among the test patients.
 # A visit is drawn with the highest of these chances among the targets that its next visit has.
 CHANCES = {
-    "acute-myocardial-infarction": 0.5,
-    "copd": 0.2,
-    "coronary-atherosclerosis": 0.1,
-    "diabetes": 0.04,
-    "essential-hypertension": 0.04,
-    "pneumonia": 1.0,
+    "meps": {
+        "acute-myocardial-infarction": 0.5,
+        "copd": 0.2,
+        "coronary-atherosclerosis": 0.1,
+        "diabetes": 0.04,
+        "essential-hypertension": 0.04,
+        "pneumonia": 1.0,
+    },
+    "uci-diabetes130": {
+        "acute-myocardial-infarction": 1.0,
+        "chronic-kidney-disease": 0.4,
+        "copd": 0.2,
+        "coronary-atherosclerosis": 0.2,
+        "diabetes": 0.15,
+        "essential-hypertension": 0.4,
+        "gastrointestinal-hemorrhage": 1.0,
+        "pneumonia": 0.4,
+    },
 }
 STUDENTS = {"traces": "all", "labels": "labels", "no-graph": "all"}
 UNTUNED = ("untuned",)
@@ -49,17 +62,18 @@ EXPLAINED_VISITS = {"traces": 50, "no-graph": 20, "untuned": 10}
 @dataclass
 class Study:
     work: Path
+    name: str
 
     @cached_property
     def cohort(self):
-        return kgtrace.load_cohort(COHORTS["meps"])
+        return kgtrace.load_cohort(COHORTS[self.name])
 
     @cached_property
     def targets_file(self) -> Path:
-        file, every = self.work / "six.yaml", yaml.safe_load(TARGETS.read_text())
+        file, every = self.work / "targets.yaml", yaml.safe_load(TARGETS.read_text())
         if not file.exists():
             self.work.mkdir(parents=True, exist_ok=True)
-            file.write_text(yaml.safe_dump({key: every[key] for key in CHANCES}))
+            file.write_text(yaml.safe_dump({key: every[key] for key in CHANCES[self.name]}))
         return file
 
     @cached_property
@@ -71,7 +85,8 @@ class Study:
         """All test visits would take hours an arm. Weighing each by one over its chance undoes the draw."""
         every, draw = sample_visits(self.cohort, Sampling(split="test")), random.Random(0)
         labels = Pairs.of(self.cohort, every, self.targets, True).labels == 1
-        chances = np.maximum((labels * [CHANCES[t.key] for t in self.targets]).max(axis=1), min(CHANCES.values()))
+        by_target = [CHANCES[self.name][target.key] for target in self.targets]
+        chances = np.maximum((labels * by_target).max(axis=1), min(by_target))
         return {visit: chance for visit, chance in zip(every, chances, strict=True) if draw.random() < chance}
 
     def teacher(self, without_graph: bool = False) -> Path:
@@ -168,8 +183,8 @@ def table(study: Study) -> None:
 
 
 if __name__ == "__main__":
-    study = Study(Path(sys.argv[1]).resolve())
-    for named in sys.argv[2:]:
+    study = Study(Path(sys.argv[1]).resolve(), sys.argv[2])
+    for named in sys.argv[3:]:
         study.run(named)
-    if not sys.argv[2:]:
+    if not sys.argv[3:]:
         table(study)
