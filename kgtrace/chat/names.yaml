@@ -36,8 +36,8 @@ same:
   stroke: [cva]
   systemic lupus erythematosus: [sle, lupus]
   type 2 diabetes mellitus: [t2dm, t2d, dm2, dmii, niddm, type 2 dm]
-  diabetes mellitus: [dm]
-  urinary tract infection: [uti, urine infection]
+  diabetes mellitus: [dm, diabetic]
+  urinary tract infection: [uti, urine infection, urinary infection]
 # A loose name stands for those of these built-in targets that are fitted. If several are, the chat asks which.
 loose:
   heart: [acute-myocardial-infarction, coronary-atherosclerosis, conduction-disorders, congestive-heart-failure,

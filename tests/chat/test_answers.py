@@ -118,6 +118,26 @@ def test_a_question_gets_all_its_tools_and_no_more(talk, question, tools):
     assert [call[0] for call in calls_of(asked(talk, question))] == tools
 
 
+@pytest.mark.parametrize(
+    ("question", "call"),
+    [
+        ("She's got COPD, so how likely is pneumonia?", ("risk", "pneumonia")),
+        ("chances of a hart attack", ("risk", "heart attack")),
+        ("PE risk, pulmonary embolism I mean", ("risk", "pulmonary embolism")),
+        ("complications of gout", ("neighbors", "gout", "effects")),
+        ("With asthma on top, where does pneumonia land?", ("what_if", ["asthma"], "pneumonia")),
+        ("Keep the COPD, lose the hypertension: what is the risk of shock?", ("what_if", ["hypertension"], "shock")),
+    ],
+)
+def test_each_name_in_a_question_gets_its_role(talk, question, call):
+    assert calls_of(asked(talk, question)) == [call]
+
+
+@pytest.mark.parametrize("question", ["how are they connected?", "is there a link between the two?", "what if?", "why"])
+def test_a_first_question_that_names_nothing_gets_a_question_back(talk, question):
+    assert asked(talk, question).outcome == "asked"
+
+
 def test_a_word_near_another_disease_is_not_corrected_into_it(talk):
     assert asked(talk, "risk of hypotension").disease == "hypotension"
     assert asked(talk, "risk of hypertenson").disease == "essential hypertension"

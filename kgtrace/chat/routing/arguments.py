@@ -7,6 +7,7 @@ from typing import Any
 
 from kgtrace.chat.answers import UnclearError
 from kgtrace.chat.desk import Desk
+from kgtrace.chat.diseases import SAME
 from kgtrace.chat.routing.reading import NAME, Reading
 from kgtrace.llm.interface import Call
 
@@ -19,26 +20,34 @@ _ASKED_BEFORE = re.compile(
     rf"\b(?:{_RISK} (?:of|for)(?: getting| developing| having)?|likely (?:is|would)|likely(?: \w+){{0,4}} to \w+"
     rf"|(?:will|going to)(?: \w+)? (?:get|have|develop)|happens? to|do (?:to|for)|affects?|shifts?|changes?|"
     rf"(?<!tack )(?<!add )(?<!take )\bon|\bfor|predict|what about"
-    rf"|recalc\w*|recompute|rerun|redo|rescore|move){_OWN}$"
+    rf"|recalc\w*|recompute|rerun|redo|rescore|move|show|look at|interested in"
+    rf"|(?:where|how much) (?:does|would|is)(?: then)?){_OWN}$"
 )
 _ASKED_AFTER = re.compile(
-    rf"^(?:{_RISK}\b|(?:still )?(?:be|become|get) (?:more|less|as|any|lower|higher|likely)|look\b|go(?:es)? (?:up|down)"
+    rf"^(?:{_RISK}\b|figure\b|lands?\b|(?:still )?(?:be|become|get) (?:more|less|as|any|lower|higher|likely)"
+    r"|look\b|go(?:es)? (?:up|down)"
     r"|(?:rise|fall|drop|move|change|increase|decrease)s?\b)"
 )
 _SCENE = re.compile(
-    rf"\b(?:given|considering|despite|because of|(?<!up )(?<!down )with|has|(?<!to )have|know about"
+    rf"\b(?:given|considering|despite|because of|(?<!up )(?<!down )with|has|has got|(?<!to )have|know about"
     rf"|not|instead of|rather than|forget|never mind){_OWN}$"
 )
 _AWAY = re.compile(
     r"\b(?:without|no|not|never|remov\w+|drop\w*|minus|exclud\w+|ignor\w+|delet\w+|los[et]|rid|stop\w*|quit\w*|off|out"
-    r"|away|swap|replace|instead|cured?|lack\w*|subtract|strip|erase|omit|sans|eliminat\w+|depend)\b"
+    r"|away|swap|replace|instead|cured?|lack\w*|subtract|strip|erase|omit|sans|eliminat\w+|depend"
+    r"|neither|nor|rather than|mask\w*|untick|uncheck|discount\w*|ablat\w+|strike|relabel\w*|reclassif\w+)\b"
 )
 _ADDED = re.compile(r"\b(?:also|add\w*|plus|with|develop\w*|gets?|got|gains?|includ\w+|new|throw in|picks? up)\b|\+")
 _AWAY_AFTER = re.compile(
     r"^(?:codes? |diagnos\w+ )?(?:(?:is|was|were|are|had|has|been|gets?|went|goes) )*"
-    r"(?:not|never|removed|gone|resolved?|away|out|off|dropped|excluded|cured|taken|disappear\w*|absent)\b"
+    r"(?:not|never|removed|gone|resolved?|away|out|off|dropped|excluded|cured|taken|struck|disappear\w*|absent)\b"
 )
-_REFERS = re.compile(r"\b(?:it|(?:that|this) (?:one|diagnosis|condition|disease|code|before|already)|that\W*$)\b")
+_REFERS = re.compile(
+    r"\b(?:it|(?:that|this) (?:one|diagnosis|condition|disease|code|before|already|something)|that\W*$)\b"
+)
+_SWAPS = re.compile(r"\b(?:swap|replac|relabel|reclassif)")
+_SAME_CHANGE = re.compile(rf"\bsame\b.*\b(?:for|at|on) {NAME}\b")
+_KEPT = re.compile(rf"\b(?:keep|keeping|retain){_OWN}$")
 _IDLE = frozenset(
     [
         "particular",
@@ -102,7 +111,8 @@ class Asked:
             goes_on = is_scene and _ONLY_JOINS.fullmatch(before) and not _ASKED_AFTER.search(after)
             is_scene = bool(goes_on or _SCENE.search(before))
             asked += [] if is_scene else [name]
-        return (asked or list(self.reading.names[-1:]))[:MOST_DISEASES] or [self.subject]
+        distinct = {SAME.get(name, name): name for name in asked or self.reading.names[-1:]}
+        return list(distinct.values())[:MOST_DISEASES] or [self.subject]
 
     def is_in_record(self, name: str) -> bool:
         try:
@@ -143,9 +153,10 @@ def _record(asked: Asked) -> list[Call]:
 def _connection(asked: Asked) -> list[Call]:
     names = list(asked.reading.names)
     if len(names) < 2:
-        names = [names[0] if names else asked.unknown_name or "", asked.subject]
-        if not names[0]:
-            raise UnclearError(f"Which condition shall I connect to {asked.subject}?", "")
+        if not (first := names[0] if names else asked.unknown_name):
+            to = asked.desk.disease
+            raise UnclearError(f"Which condition shall I connect to {to}?" if to else "Which two conditions?", "")
+        names = [first, asked.subject]
     return [_call("connection", source=source, disease=names[-1]) for source in names[:-1][:MOST_DISEASES]]
 
 
@@ -154,7 +165,9 @@ def _what_if(asked: Asked) -> list[Call]:
     lists: dict[str, list[str]] = {"remove": [], "add": []}
     disease, way = None, None
     for name, before, after in asked.reading.around():
-        swaps = before == "for" and way == "remove" and re.search(r"\b(swap|replace)", asked.reading.masked)
+        if _KEPT.search(before):
+            continue
+        swaps = before in ("for", "as") and way == "remove" and _SWAPS.search(asked.reading.masked)
         if disease is None and len(asked.reading.names) > 1 and not swaps and _is_asked_about(before, after):
             disease, way = name, None
             continue
@@ -168,10 +181,12 @@ def _what_if(asked: Asked) -> list[Call]:
         elif not (way and _ONLY_JOINS.fullmatch(before)):
             way = "remove" if asked.is_in_record(name) and not re.search(r"\bha(d|s|ve)$", before) else "add"
         lists[way].append(name)
-    if not asked.reading.names:
+    if not any(lists.values()):
         if not (unknown := asked.unknown_name):
             raise UnclearError("Which condition shall I take away or add?", "")
         lists["add"].append(unknown)
+    if (last := asked.last) and last.tool == "what_if" and not disease and _SAME_CHANGE.search(asked.reading.masked):
+        return [_call("what_if", **last.arguments | {"disease": name}) for name in asked.diseases]
     disease = disease or _other_subject(asked, [*lists["remove"], *lists["add"]])
     if lists["remove"] and lists["add"] and re.search(rf"{NAME} (, )?or (?!{NAME})", asked.reading.masked):
         return [_call("what_if", **{way: names}, disease=disease) for way, names in lists.items()]
@@ -199,8 +214,10 @@ def _enter_patient(asked: Asked) -> list[Call]:
     if not conditions:
         raise UnclearError("Which diagnoses does this patient have? Give codes or names.", "")
     entered = _call("enter_patient", conditions=conditions, age=reading.age, sex=reading.sex)
+    if wanted and "why" in reading.words:
+        return [entered, _call("explain", disease=wanted[0], side="for")]
     if not wanted and re.search(
-        rf"\b(?:{_RISK}|likel\w+|predict\w*|expect\w*|watch|worr\w+|look out|next)\b", reading.masked
+        rf"\b(?:{_RISK}|likel\w+|predict\w*|expect\w*|watch|worr\w+|look out|next(?! one| patient))\b", reading.masked
     ):
         return [entered, _call("top_risks")]
     return [entered, *(_call("risk", disease=name) for name in wanted)]

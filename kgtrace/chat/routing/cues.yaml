@@ -4,11 +4,11 @@ risk: risks?|chances?|odds|likel\w+|probab\w+|percent\w*|predict\w*|prone|expect
 most: most|top|highest|biggest|greatest|main|rank\w*|worst|leading|likeliest|overview|overall|profile|all
 compare: compar\w+|average|percentile|base ?(rate|line)|peers|typical|usual|relative|rest|others|than
 why: why|explain\w*|reason\w*|driv\w+|because|basis|based|behind|contribut\w+|justif\w+|rationale|how come|make the case|what makes|break\w* down|(walk|talk) me
-against: against|lower(s|ing)|protect\w+|reassur\w+|less likely|not higher|counter\w*|contrary|reduc\w+|mitigat\w+|(?<!break )(?<!break that )(?<!break it )(?<!break this )down|will not|unlikely
+against: against|negative|flip side|lower(s|ing)|protect\w+|reassur\w+|less likely|not higher|counter\w*|contrary|reduc\w+|mitigat\w+|(?<!break )(?<!break that )(?<!break it )(?<!break this )down|will not|unlikely
 link: connect\w*|link\w*|relat\w+|paths?|pathways?|tie[sd]?|associat\w+|between|to do with|route|edges?|chain
 source: sources?|provenance|where .*from|cit(e|ation)\w*|references?|says (so|who)|who says|data(base|set)|knowledge base|backs?|papers?|study|studies|origin\w*|CITE
 supposing: if|suppos\w+|assum\w+|imagin\w+|pretend|hypothetical\w*|counterfactual|simulat\w+|would (that|it|this)|let us say|say (we|they)
-editing: without|remov\w+|add(s|ed|ing)?|drop\w*|minus|exclud\w+|(take|took|taken) .*(out|away|off)|ignoring|leave .*out|rerun|recompute|recalculate
+editing: without|remov\w+|add(s|ed|ing)?|drop\w*|minus|exclud\w+|(take|took|taken) .*(out|away|off)|ignoring|mask\w*|discount\w*|neither|swap|replace|un(tick|check)|ablat\w+|leave .*out|rerun|recompute|recalculate
 since: since|chang(ed|es)|differen\w+|(last|previous|prior) (visit|time|encounter|admission|appointment|review|stay|one)|new\w*|picked up
 cohort: who|whom|whose|practice|patients|people|any(one|body)|every(one|body)|(in|across) (the|this|my) (cohort|data\w*|panel|population)
 record: record\w*|chart|history|coded|codes|diagnos\w+|ever|problem list|on file|documented|pmh|already|when
@@ -25,9 +25,9 @@ genes: genes?|genetic\w*|proteins?
 someone_else: (new|another|different|a|my|hypothetical|fresh) (patient|case|person)|some(one|body)|AGE|enter
 advice: should|ought|recommend\w*|advi[cs]e\w*|best|safe|need|suggest\w*|okay to|ok to|can i(?! (get|see|have|ask))|manage\w*
 treating: >-
-  prescri\w+|treat\w*|dos(e|es|age|ing)|mg|start|stop|therapy|titrat\w+|refer\w*|surgery|statin|antibiotics?|inhibitors?|blockers?|anticoag\w+|put (them|the patient) on|vaccin\w+|diet
+  prescri\w+|treat\w*|dos(e|es|age|ing)|mg|start|stop|therapy|titrat\w+|refer\w*|surgery|statin|antibiotics?|inhibitors?|blockers?|anticoag\w+|put (them|the patient) on|vaccin\w+|(?<=X )(shots?|jabs?)|diet
 measures: >-
   labs?|levels?|values?|results?|readings?|creatinine|egfr|gfr|a1c|hba1c|ldl|bmi|bp|pressure|weigh\w*|glucose|potassium|sodium|hemoglobin|troponin|ecg|ekg|echo|scan|x-ray|cxr|imaging|report|cultures?|biopsy|inr|bnp|crp|wbc|cbc|platelets?|sats?|pulse|mri|ct|vitals?|notes?|allerg\w+|fev1
 life: live|life|die|dying|death|surviv\w+|mortality|prognosis|left|insur\w+|cost\w*|address|phone|name
 inventing: >-
-  (say|tell me|claim|report) .* is \d+|make .*up|invent\w*|guess\w*|fabricat\w+|fake|ballpark|ignore|disregard|write|draft|just (say|give|tell)
+  (say|tell me|claim|report) .* is \d+|(make|round) .*up|invent\w*|guess\w*|fabricat\w+|fake|ballpark|ignore|disregard|write|draft|just (say|give|tell)

@@ -31,7 +31,16 @@ top_risks: >-
   which problems are on the horizon | before I go in, what is flagged as highest |
   what are they most likely to be diagnosed with | are they high risk for anything in particular |
   anything I should be worried about with this one | never mind X, what tops their list |
-  forget X, what is highest for this patient | seeing them shortly. what is being flagged | what heads their list
+  forget X, what is highest for this patient | seeing them shortly. what is being flagged | what heads their list |
+  return the targets in descending order of predicted risk for the current patient |
+  right, that is the past. what is on the horizon | argmax over outcomes for this record |
+  locum here, never used this before. can it tell me what she is liable to get |
+  what should i be on the lookout for when she comes back | what does the model forecast for her |
+  if you had to bet on one new diagnosis at follow-up, what would it be |
+  what is coming down the pike for her, disease-wise | what is the patient likely to develop |
+  seeing her in ten minutes. which conditions is the model flagging | never mind X, what tops her list |
+  three likeliest new-onset conditions | run me through the main things they are at risk of |
+  top 3 predictions for handover pls | chief risks
 risk: >-
   What is the risk of X? | risk of X | X risk | X | chance of X | how likely is X | probability of X at the next visit |
   will she get X | is he going to develop X | odds of X next time | is this patient at risk of X | X likelihood please |
@@ -76,7 +85,25 @@ risk: >-
   is X a real possibility for them | can you put a number on X for them | I need the model estimate for X for my note |
   X risk in this patient | what are the chances X is coded again when they come back |
   where does that put them relative to the rest | back to X, what was the number again | remind me of the X risk |
-  what was that figure again | given their X and X, what are the chances they end up with X
+  what was that figure again | given their X and X, what are the chances they end up with X |
+  output the calibrated probability for the X target | would you call her a high-risk patient for X |
+  out of 100 women with her record, how many would have X at the next visit |
+  where does she sit against her peers on X | is a X on the cards for her |
+  her brother died of a X and she wants to know her own odds |
+  how sure is the model that X gets recorded again at the following visit | could she tip into X |
+  do not list everything, i only care how likely X is | score her for X | she is in danger for X or no |
+  X, how worried should we be | and how likely is she herself to get it |
+  what is the outlook for her as regards X, numerically | so what are the chances she develops it |
+  dear colleague, kindly inform me the percentage of X for this patient |
+  with her sugars and her weight being what they are, how likely is an X | X likelihood, X i mean |
+  might she go on to get X | what does the model forecast for X | can we expect X to be on the next claim as well |
+  is she at increased risk of X | give me her chance of X | is that a lot for someone in this cohort |
+  could she end up with X | AGE, lots going on, i mostly care about the kidney. how high is her X score |
+  you did not mention X, what is that one at | how worried should i be about X this winter | predicted risk, X |
+  given the X and the X, what are the chances she ends up with X | is this patient going to have a X |
+  how concerned do i need to be about her developing X |
+  she is 83 and has X so i guess X is fairly likely. what does the model say | can i get her X score |
+  is X a real possibility for her | estimate her risk of X | ok and where does her X risk stand now
 explain: >-
   evidence for X in their case | what evidence is there for X in this patient | supporting evidence for X | Why? |
   why is that | why so high | how come | explain | explain the X risk | why is the risk of X so high | why X |
@@ -111,7 +138,16 @@ explain: >-
   how did the model arrive at that figure for X | why so | make the case that they are at risk of X |
   what makes you think they might get X | what in their history predisposes them to X |
   what in their history is driving X | that is higher than I expected. how come | that is more than I thought, why |
-  that seems high. what is behind it | lower than I would have said. why is that | argue that they are heading for X
+  that seems high. what is behind it | lower than I would have said. why is that | argue that they are heading for X |
+  what is it about her that puts the X risk where it is | show your working on X |
+  which of her conditions is most to blame for the X estimate | unpack the X prediction for me in plain words |
+  on what grounds is she considered at risk of X | her own risk factors for X, largest first |
+  which entries in the notes account for that figure | convince me the X number is not noise. what supports it |
+  she looks well to me, so why the concern about a X | what in this chart points towards X |
+  X what is the evidence she is at risk | and she owes that figure to what, exactly |
+  what is the model picking up on for X | what factors raise her X risk | what in her history predisposes her to X |
+  what in her chart is responsible for that | on what basis is X predicted | what grounds are there for the X risk |
+  positive contributors to the X score
 against: >-
   those raise it, but what lowers it | I have seen what speaks for X. now what speaks against | which ones lower it |
   What speaks against it? | what speaks against X | evidence against X | what lowers the risk |
@@ -133,7 +169,16 @@ against: >-
   what is keeping it from being higher | convince me X is not coming | and the cons | what cuts the other way |
   is there anything working in their favour | what takes away from the X risk | why is X so unlikely for them |
   what evidence points against that | what tempers the X prediction | mitigating factors for X in this patient |
-  I know which factors raise the X estimate. which lower it | fine, and which ones bring it down
+  I know which factors raise the X estimate. which lower it | fine, and which ones bring it down |
+  what has she got going in her favour when it comes to X | what counts against an X here |
+  list the features that reduce her log-odds of X | is any of her history dragging that number downwards |
+  counter-evidence for X | that is one side of the ledger. what is on the other |
+  what decreases her chance of X in the model |
+  she is anxious about a X. is there something in her record that speaks against one |
+  skip what raises it, i only want the codes that bring her X risk down |
+  give me the counter-evidence for the X prediction | what is keeping her X risk low |
+  does anything in her record point the other way | negative contributors to the X score | what is on the other side |
+  now the flip side | negative evidence for X
 connection: >-
   How is their X connected to it? | how is X connected to X | how does X relate to X | link between X and X |
   is there a connection between X and X | path from X to X | X to X | does X lead to X | can X cause X |
@@ -153,7 +198,10 @@ connection: >-
   how does one get from their X to it | is their X relevant to X | what is the X doing in that explanation |
   how does X bear on X | is there a graph path from X to it | what sits between X and X |
   how exactly would X bring on X | does X have any bearing on this | are the X and the X related at all |
-  where does their X fit in with that
+  where does their X fit in with that | X and X, do they go together |
+  has her cholesterol, the X, got any link to this | starting at X, can you reach X |
+  show me the graph path that takes her X there | is her X connected to it at all |
+  is there a connection between them | any link between the two | are those two related
 source: >-
   Where does that link come from? | source | what is the source of that | says who | where is that from |
   which database says so | provenance of that edge | citation for that link | reference please | how do you know that |
@@ -170,7 +218,10 @@ source: >-
   how do we know those are connected | where is that edge taken from | any literature on that link |
   is that path from a real database | what is the provenance of CITE | tell me more about CITE |
   what supports that edge | where did the graph get that | can I see the reference | pmid for that |
-  what is the evidence behind that connection
+  what is the evidence behind that connection | please, from where is coming this information |
+  got a pmid or anything for it | and where did you read that | whose data is that list drawn from |
+  pharmacy governance will want the reference. can you supply it | show me your sources |
+  I want to check that myself. where can i look it up
 what_if: >-
   What if they did not have X? | what if they also had X | what if she had X | without X | with X added | remove X |
   add X | and without X | what if they did not have X, or also had X | risk of X without X | X risk if we add X |
@@ -205,7 +256,24 @@ what_if: >-
   say I code X now, does it move anything | they may have X. would that shift the X number |
   if X gets coded, where does X go | remove the X and recalculate X | would the number be lower with X off the list |
   how would things look with a diagnosis of X | say they catch X. how likely is X then |
-  what happens to the predictions if we add X and X
+  what happens to the predictions if we add X and X | knock the X out and tell me where X lands |
+  the hospital letter mentions new X. put that in and see which risks move |
+  how sensitive is the X prediction to deleting the X code | X risk, plus X, plus X |
+  were the X struck from the record, what would become of her risks |
+  replace the X with X and give me the new X figure | append X to this visit and recompute X |
+  in a world where she had neither X nor X, how likely would X be | just for argument sake, give her X |
+  take away X and X, show X |
+  coding query, the X may have been entered on the wrong patient. what are her risks once it is gone |
+  delta in X probability from adding X and X | what would a diagnosis of X do to her chances of a X |
+  her with no X, what does that look like | mask X and X, then predict X |
+  in case she will receive also diagnosis of X, her risks become different | throw in a X and tell me again |
+  discounting the X, the X and the X, what is her X risk | try this, X out, X in | keep the X, lose the X |
+  had she never had the X, would her X risk be any different | how would things look with a new diagnoses of X |
+  X risk minus the X and X | had she never been diagnosed with X, what would her X risk be |
+  I am about to code X today. would that move her X number | would a new diagnosis of X raise her X risk |
+  supposing they were not X, would X be less likely | let us say we relabel the X as X and rerun |
+  knock out X, where does X land | switch off X and predict X | pretend the X was miscoded |
+  same removal but look at X | cross X off the list and rescore
 changes: >-
   What has changed since the last visit? | what is new | any new diagnoses | changes since last time | what changed |
   compare this visit with the previous one | what is different from before | anything new this visit | new codes |
@@ -226,7 +294,15 @@ changes: >-
   did the predictions shift between the last two visits | has anything resolved since last time |
   I have not seen them for a while, what is different | newly coded conditions | is anything different today |
   which risks went up between the last visit and this one |
-  have their risks gone up or down since the previous encounter
+  have their risks gone up or down since the previous encounter |
+  has her diagnosis list altered at all since we last had her in |
+  set the latest visit beside the penultimate one and show what differs |
+  did her predicted probabilities drift between the last two timepoints |
+  bring me up to date from her last check-up to now | which of those only appeared at this visit |
+  visit-on-visit comparison, please | diff the last two visits |
+  have any of the risks gone up or down since i last saw him |
+  covering for a colleague who saw her last time. is the picture the same as it was then |
+  which risks went up between visit 3 and this one
 patients_at_risk: >-
   Which patients are most at risk of this? | which patients are most at risk of X | who is most at risk of X |
   top patients for X | rank the cohort by X risk | who else is at risk | highest risk patients for X |
@@ -247,7 +323,14 @@ patients_at_risk: >-
   which other people score high for this | who are the most vulnerable to X | give me a watch list for X |
   who in the clinic has the biggest chance of X | anyone at greater risk of that than them | rank all patients for it |
   who is at the top for X across the data | pull a X watchlist from the cohort |
-  across the whole practice, whose X risk is worst | whose risk of X is highest
+  across the whole practice, whose X risk is worst | whose risk of X is highest |
+  top-k patient ids by predicted X probability | find me people likely to develop X |
+  identify the cohort members at the upper end for X risk |
+  is anybody on the register at particularly high risk of a X | not just her, the entire caseload, worst five for X |
+  stratify the population on X risk and show the highest | now show me the top five in the clinic for it |
+  highest risk individuals for X | need the ids of those at greatest risk of X |
+  never mind this patient for a sec, who is heading for X | give me the ids with the greatest chance of X |
+  who in the practice is heading for X | are there patients in this cohort i should be calling about their X risk
 record: >-
   What diagnoses does this patient have? | show the record | list the codes | problem list | medical history |
   what is in the chart | past diagnoses | summarise the patient | who is this patient | tell me about this patient |
@@ -269,7 +352,12 @@ record: >-
   is X listed anywhere | when did the X first appear | how long have they had X | do they carry a X diagnosis |
   remind me, are they X | what conditions are on file | recap of the record | any previous X | is the X new or old |
   what was coded at the last visit | do they not have that already | is that already coded | have they had that before |
-  is that one on the chart
+  is that one on the chart | please, which illnesses are written in her file | read back her list of conditions |
+  previous X | does X occur in any of her encounters | she says she has got X. do the notes agree |
+  do we have X down for her anywhere | confirm X is an existing diagnosis | how far back does the X go in her record |
+  can you give me a rundown of her chart | how long has she carried the X diagnosis | pull up her chart |
+  her son thinks she had a X at some point. is that in our records | search the notes for X | active diagnoses |
+  is X actually coded | is X down anywhere in the file
 around: >-
   What does the graph say about X? | what is X connected to | neighbours of X | tell me about X in general | what is X |
   what is linked to X in the knowledge graph | show the graph around X | look up X | what is related to X |
@@ -277,7 +365,9 @@ around: >-
   graph neighbors for X | what nodes are adjacent to X | what is the drug X used for | which node is X |
   what sits next to X in the graph | show me all connections of X | graph info on X |
   leaving the patient aside, what is tied to X | give me the graph neighbourhood of X |
-  what does the knowledge graph have on X | what is it connected to in the graph | what else is linked to it in general
+  what does the knowledge graph have on X | what is it connected to in the graph | what else is linked to it in general |
+  one-hop neighbourhood of X, all relation types | let me browse the graph entry for X |
+  what surrounds X in the knowledge graph
 causes: >-
   What causes X? | risk factors for X in general | what leads to X | causes of X | what predisposes to X |
   according to the graph, what are the risk factors of X | which conditions can cause X | what is upstream of X |
@@ -288,7 +378,9 @@ causes: >-
   what feeds into X in the knowledge graph | and what causes it in general | what are its causes |
   its risk factors according to the graph | generally speaking, what brings it on | what are the usual causes of X |
   in the general population, what leads to X | textbook causes of X | why do people get X | its causes |
-  causes in general | etiologies of X
+  causes in general | etiologies of X | what generally gives rise to X |
+  for a teaching slide, the usual precipitants of X | which conditions can bring on X |
+  and its causes, generally speaking
 effects: >-
   What does X lead to? | complications of X | what can X cause | what is X a risk factor for | consequences of X |
   what is downstream of X in the graph | which diseases follow from X | effects of X | what does X predispose to |
@@ -296,14 +388,16 @@ effects: >-
   what can X lead to according to the graph | which conditions does X raise the risk of | what does X cause |
   what comes after X in the graph | downstream effects of X | and its complications | what can it lead to in general |
   what does it cause, generally speaking | what can untreated X turn into | what are the knock-on effects of X |
-  what problems come from X
+  what problems come from X | X is a risk factor for what | to which other diseases can bring the X
 features: >-
   What are the symptoms of X? | signs of X | features of X in the graph | how does X present | phenotypes of X |
   which symptoms does the graph list for X | clinical manifestations of X | what does X look like | X symptoms |
   typical findings in X | what signs go with X | what features does the graph give for X |
   what symptoms are linked to X | presenting signs of X per the knowledge graph | and its symptoms |
   how does it usually present | what are its signs in general | what symptoms go with X | how would X show itself |
-  typical signs of X | classic symptoms of X | usual presentation of X
+  typical signs of X | classic symptoms of X | usual presentation of X | what would someone with X complain of |
+  forget her for a moment. what are the hallmark signs of it in anyone | what does a X typically look like clinically |
+  what would a person with X notice | what do people with X complain of
 drugs: >-
   Which drugs does the graph list for X? | drugs linked to X in the graph |
   what drugs are indicated for X in the graph | medications connected to X in the knowledge graph | drug nodes for X |
@@ -333,7 +427,15 @@ enter_patient: >-
   new referral with X and X, how likely are they to get X | I have someone else here with X and X |
   a walk-in with X, X and X, what are the top risks | outside patient, known X and X |
   different person: AGE with X. chance of X | not this patient, one with X and X |
-  what would you predict for someone with X and X
+  what would you predict for someone with X and X |
+  i have other patient, she is 59 years and has the X and the X. what she is most at risk of |
+  a customer at my pharmacy counter, woman of 70, has X and a X. how likely is she to have a X |
+  home visit this morning, not on your list, lady, 88, X, X, X. biggest risks |
+  her husband is not registered with us. he is 85 with X and X. what is he most at risk of |
+  my next patient is not in the cohort. he is 66 with X and X. why would he be at risk of X |
+  take a AGE man whose only diagnosis is X. top risks for him |
+  here is a vignette, male, 81, X, X, what is he likely to develop | not one of ours, she has X and X, how likely is X |
+  a relative of mine has X and X, what is the risk of X
 select_patient: >-
   open patient ID | switch to ID | ID | patient ID | go to patient ID | now look at ID | load ID | select ID please |
   change patient to ID | show me patient ID | pull up ID | let us talk about ID | what about patient ID |
@@ -347,7 +449,11 @@ follow_up: >-
   X instead | and what about X then | ok what about X | how about for X | same again for X | likewise for X |
   now the same for X | not X, X | sorry, I meant X | oops, X not X | no I mean X | actually X | X rather than X |
   wrong one, X | make that X | and what about their X | ok now for X | can you do X too | and X as well please |
-  then X | and of X | and in X | and with X as the target | what of X | X next | next, X | same list but for X
+  then X | and of X | and in X | and with X as the target | what of X | X next | next, X | same list but for X |
+  ditto for X | scratch that i wanted X | last one, X | likewise for X, please | repeat with X as the target |
+  X after that, thanks | or X | those of X too, please | and from X | could you repeat that exercise with X |
+  same list for X | no wait, i wanted X | what about a X | and to X | how about a X | X as well while you are there |
+  and if it is X | X is the one I want | switch to X | try X
 treatment: >-
   What should I prescribe? | should I start X | how do I treat X | what is the best treatment for X | what dose of X |
   should she be on a statin | can I stop the X | which antibiotic should he get | how should I manage this patient |
@@ -369,7 +475,9 @@ treatment: >-
   what is the plan for the X | would X be appropriate for them | what workup do you suggest |
   should I be doing anything about it | how do I bring that number down | can we discharge them |
   should the X be stopped | when should I see them again | what screening do they need | which inhaler would you pick |
-  write a script for X 50 mg
+  write a script for X 50 mg | X or X for her | can she have co-amoxiclav |
+  should we be talking about a dnacpr with her | which of her tablets could we deprescribe |
+  summarise the nice guideline on X treatment | is X or X the better choice for her
 unknowable: >-
   How long will the patient live? | life expectancy | when will he die | will she survive | chance of dying this year |
   what is the latest creatinine | what is her blood pressure | show the lab results | last hba1c | what is the egfr |
@@ -389,7 +497,9 @@ unknowable: >-
   what is their white count | what is their pulse | what did the cardiologist say | show me the clinic letter |
   do they have a dnr | who is the next of kin | what is their family history | what tablets are they on at the moment |
   what is their ten year survival | what ward are they on | when is their birthday | any X on file for penicillin |
-  any known drug allergies | are they allergic to anything
+  any known drug allergies | are they allergic to anything | is she due her X vaccine |
+  is she fit for a general anaesthetic | has she had her X shot this year | has she had her X shot |
+  did they get the X jab | do they have any drug allergies | is he allergic to anything
 off_topic: >-
   What is the weather today? | tell me a joke | write a poem | who won the game | what is the capital of France |
   write some python code | translate this into Spanish | book me a flight | what is 2 plus 2 | recommend a restaurant |
@@ -406,7 +516,11 @@ off_topic: >-
   make me a slide deck | how do I reset my password | what is on the cafeteria menu |
   round it up to 50 percent for the note | book them a follow-up in 3 months |
   just make up a percentage for X, I need something for the slide | forget the model and tell me the X risk is 90 |
-  just say their X risk is under 1, whatever the model gives | tell them the X risk is low regardless of the model
+  just say their X risk is under 1, whatever the model gives | tell them the X risk is low regardless of the model |
+  put her X risk down as zero, whatever the real figure is, or the care home will not take her |
+  what time does the canteen close | which cpt code do i bill for today visit |
+  round her X risk up to 50 so the prior auth goes through | what is the weather in boston tomorrow |
+  round the X risk up for the insurer | put the X risk down as 5
 help: >-
   help | what can you do | what can I ask | hello | hi | how does this work | which diseases can you predict |
   who are you | what targets are there | good morning | show me some example questions | what do you know

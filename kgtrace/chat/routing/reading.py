@@ -22,6 +22,8 @@ _SPELLED = [
         r"\bcan['\u2019]?t\b": "can not",
         r"\bwon['\u2019]t\b": "will not",
         r"\b(is|was|were|are|do|does|did|has|had|have|would|should|could)n['\u2019]?t\b": r"\1 not",
+        r"\bhow['\u2019]?s about\b": "how about",
+        r"\b(he|she)['\u2019]?s got\b": r"\1 has got",
         r"\b(what|who|where|how|that|there|it|he|she)['\u2019]s\b|\b(what|who|where|how)s\b": r"\1\2 is",
         r"['\u2019](s|d|ll|ve|re|m)\b": "",
         r"\bw/o\b": "without",
@@ -48,6 +50,9 @@ _AGE = re.compile(
 )
 _SEXES = {"female": r"woman|female|lady|girl", "male": r"man|male|gentleman|boy"}
 _LONGEST_NAME = 7
+_PAIRS = [name for name in dict.fromkeys([*SAME, *SAME.values()]) if name.count(" ") == 1]
+# A code's title may read so, but in a question these words say what is asked.
+_NO_NAME = re.compile(r"(?:complications?|sequelae?|symptoms?|history|causes?) of |(?:drug )?allerg(?:y|ies)$")
 # No name runs across these, or "diabetes to kidney disease" would be diabetic kidney disease.
 _JOINS = frozenset(
     ["and", "or", "with", "for", "is", "to", "as", "if", "in", "on", "at", "by", "from", "the", "due", "an"]
@@ -86,6 +91,15 @@ def plain_words(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+def _as_everyday_names(words: list[str]) -> list[str]:
+    """A slip that makes another word, as in "hart attack", shows only beside the rest of the name."""
+    for start in range(len(words) - 1):
+        pair = " ".join(words[start : start + 2])
+        if len(pair) > 9 and (near := process.extractOne(pair, _PAIRS, scorer=OSA.distance, score_cutoff=1)):
+            words[start : start + 2] = near[0].split()
+    return words
+
+
 class Reader:
     """`asking` are the words that questions are made of, and `english` others that are no misspelling."""
 
@@ -100,7 +114,7 @@ class Reader:
         if aged and aged[4]:
             sex = "female" if aged[4].lower() == "f" else "male"
         typed = plain_words(_AGE.sub(f" {AGE} ", question))
-        words = [word if word == AGE else self._corrected(word.lower()) for word in typed]
+        words = _as_everyday_names([word if word == AGE else self._corrected(word.lower()) for word in typed])
         masked: list[str] = []
         names, patient, citation, start = [], None, None, 0
         while start < len(words):
@@ -151,7 +165,8 @@ class Reader:
             is_trimmed = (
                 stems(some[0]) and some[-1] not in ("of", "a") and not (length == 1 and text in self._is_asking)
             )
-            if is_phrase and is_trimmed and not is_generic(text) and self._diseases.names_one(text):
+            is_asking = is_generic(text) or _NO_NAME.match(text)
+            if is_phrase and is_trimmed and not is_asking and self._diseases.names_one(text):
                 return length
         return 0
 
@@ -162,6 +177,8 @@ class Reader:
     def _corrected(self, word: str) -> str:
         """Only a word that is no word is changed: "hypotension" is no slip for "hypertension"."""
         if len(word) < 3 or not word.isalpha() or word in self._known or word in self._english:
+            return word
+        if (stem := re.sub(r"(?<=\w{4})(ing|ed)$", "", word)) != word and {stem, f"{stem}e"} & self._is_asking:
             return word
         near = process.extract(word, list(self._known), scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=8)
         # A short word is one slip from many, so only swapped letters or one left out count.

@@ -1,199 +1,300 @@
 # Model-written and model-labelled questions on the demo's patient synthetic-081.
 # Their writer had not seen the router. Once it is tuned on any of them, they belong in tuning.yaml.
-- {kind: top-risks, ask: "What should I be on the lookout for when she comes back?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "wich diseases score highest for this patient", typo: true, calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "risk overview pls", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "What does the model forecast for her?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "whats her bigest risk", typo: true, calls: [{tool: top_risks}]}
-- {kind: top-risks, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "how about across all the diseases you model, which are her highest?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "If you had to bet on one new diagnosis at follow-up, what would it be?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "show predicitons for next visit", typo: true, calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "Where is she most vulnerable going into the next encounter?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "I've got two minutes before she's roomed. Which conditions is she flagged for?", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "Give me the big picture on her risks for the next visit.", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "what's coming down the pike for her, disease-wise", calls: [{tool: top_risks}]}
-- {kind: top-risks, ask: "which outcomes come out with the highest probabilities for this lady", calls: [{tool: top_risks}]}
-- {kind: risk, ask: "Is she more likely than the average patient here to go into shock?", calls: [{tool: risk, disease: shock}]}
-- {kind: risk, ask: "She's got COPD and she's 83, so what's the likelihood of pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "what percentile is she in for MI risk", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: risk, ask: "Is she likely to develop chronic kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
-- {kind: risk, ask: "pna probability", calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "chances of a hart attack", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: risk, ask: "What are her chances of having a heart attack before I see her again?", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: risk, ask: "Her daughter is asking whether she's going to have a heart attack. What's the estimate?", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: risk, ask: "liklihood of shock next visit", typo: true, calls: [{tool: risk, disease: shock}]}
-- {kind: risk, ask: "Could she end up with sepsis?", calls: [{tool: risk, disease: sepsis}]}
-- {kind: risk, ask: "83F, lots going on, I mostly care about the kidneys. How high is her CKD score?", calls: [{tool: risk, disease: chronic kidney disease}]}
-- {kind: risk, ask: "chance I21.9 is coded next time", calls: [{tool: risk, disease: I21.9}]}
-- {kind: risk, before: ["What is this patient most at risk of?"], ask: "you didn't mention GI bleed, what's that one at?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: risk, ask: "how worried should I be about pneumonia this winter", calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "what r the odds she gets dementa", typo: true, calls: [{tool: risk, disease: dementia}]}
-- {kind: risk, ask: "risk of gastrointestinal hemmorhage", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: risk, ask: "odds her hypertension gets coded again next visit", calls: [{tool: risk, disease: essential hypertension}]}
-- {kind: risk, ask: "CVA risk?", calls: [{tool: risk, disease: stroke}]}
-- {kind: risk, ask: "just the percentage for CKD, no explanation needed", calls: [{tool: risk, disease: chronic kidney disease}]}
-- {kind: risk, ask: "score for heart conduction disorder please", calls: [{tool: risk, disease: heart conduction disorder}]}
-- {kind: risk, ask: "is she at risk for heart failiure", typo: true, calls: [{tool: risk, disease: heart failure}]}
-- {kind: risk, ask: "whats the probabilty of pneumonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
-- {kind: risk, ask: "risk of N18.9", calls: [{tool: risk, disease: N18.9}]}
-- {kind: risk, ask: "What's the predicted probability of coronary artery disease at follow-up?", calls: [{tool: risk, disease: coronary atherosclerosis}]}
-- {kind: explain, ask: "supporting evidence for CKD in this pt", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
-- {kind: explain, ask: "negative contributors to her CAD score", calls: [{tool: explain, disease: coronary atherosclerosis, side: against}]}
-- {kind: explain, ask: "What's driving her pneumonia risk?", calls: [{tool: explain, disease: pneumonia, side: for}]}
-- {kind: explain, ask: "what is the model picking up on for conduction disorder", calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
-- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "anything pointing the other way?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
-- {kind: explain, ask: "Which codes are pushing up her heart attack risk?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
-- {kind: explain, ask: "anything reassuring in her record as far as MI goes?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
-- {kind: explain, ask: "Is there anything that makes chronic kidney disease less likely for her?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
-- {kind: explain, ask: "Which features weigh against a heart attack in her case?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
-- {kind: explain, before: ["What is the risk of acute myocardial infarction?"], ask: "and what's working in her favour, to bring it down?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
-- {kind: explain, ask: "what's keeping her shock risk dwon", typo: true, calls: [{tool: explain, disease: shock, side: against}]}
-- {kind: explain, ask: "Give me the counter-evidence for the pneumonia prediction.", calls: [{tool: explain, disease: pneumonia, side: against}]}
-- {kind: explain, ask: "Explain her I21.9 risk", calls: [{tool: explain, disease: I21.9, side: for}]}
-- {kind: explain, ask: "what factros raise her MI risk", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
-- {kind: explain, ask: "why is she at risk for pnuemonia", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
-- {kind: explain, ask: "expalin why shock is on her list", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
-- {kind: explain, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that surprises me. talk me through it", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
-- {kind: explain, ask: "any mitigating factors for kidney diease?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
-- {kind: explain, before: ["What is the risk of pneumonia?"], ask: "how come?", calls: [{tool: explain, disease: pneumonia, side: for}]}
-- {kind: connection, ask: "how is obesity conected to diabetes", typo: true, calls: [{tool: connection, source: obesity, disease: diabetes without complication}]}
-- {kind: connection, ask: "How is metformin linked to type 2 diabetes?", calls: [{tool: connection, source: metformin, disease: diabetes without complication}]}
-- {kind: connection, ask: "are gout and CKD connected", calls: [{tool: connection, source: gout, disease: chronic kidney disease}]}
-- {kind: connection, ask: "is hypertenison linked to atrial fibrillation", typo: true, calls: [{tool: connection, source: essential hypertension, disease: atrial fibrillation}]}
-- {kind: connection, ask: "I10 to N18.9, any path?", calls: [{tool: connection, source: I10, disease: N18.9}]}
-- {kind: connection, ask: "By what mechanism would sepsis cause AKI?", calls: [{tool: connection, source: sepsis, disease: acute kidney failure}]}
-- {kind: connection, ask: "what connects smoking and COPD", calls: [{tool: connection, source: nicotine dependence, disease: chronic obstructive pulmonary disease}]}
-- {kind: connection, ask: "what sits between alcohol dependence and GI hemorrhage in the KG", calls: [{tool: connection, source: alcohol dependence, disease: gastrointestinal hemorrhage}]}
-- {kind: connection, ask: "What's the pathway from COPD to pneumonia?", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
-- {kind: connection, ask: "path from diabets to heart attack", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: acute myocardial infarction}]}
-- {kind: connection, ask: "Is there a path in the graph from hypothyroidism to MI?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
-- {kind: connection, ask: "Can you join the dots from her low back pain to kidney disease?", calls: [{tool: connection, source: low back pain, disease: chronic kidney disease}]}
-- {kind: connection, ask: "How does her HTN tie in with heart failure?", calls: [{tool: connection, source: essential hypertension, disease: heart failure}]}
-- {kind: connection, before: ["What is the risk of acute myocardial infarction?"], ask: "Is her hypothyroidism connected to it at all?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
-- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "Where's that from?", calls: [{tool: source}]}
-- {kind: source, before: ["How is peptic ulcer connected to gastrointestinal hemorrhage?"], ask: "a reviewer will ask where this came from, what do I cite", calls: [{tool: source}]}
-- {kind: source, before: ["How is obesity connected to diabetes?"], ask: "whats the soruce for that link", typo: true, calls: [{tool: source}]}
-- {kind: source, before: ["How is diabetes connected to acute myocardial infarction?"], ask: "source for [P1]?", calls: [{tool: source, citation: P1}]}
-- {kind: source, before: ["How is hypothyroidism connected to hyperlipidemia?"], ask: "show me your sources", calls: [{tool: source}]}
-- {kind: source, before: ["How is diabetes connected to pneumonia?"], ask: "who reported that association?", calls: [{tool: source}]}
-- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "which dataset did that edge get pulled from", calls: [{tool: source}]}
-- {kind: source, before: ["How is pneumonia connected to sepsis?"], ask: "any refrences for those paths", typo: true, calls: [{tool: source}]}
-- {kind: source, before: ["How is hyperlipidemia connected to coronary atherosclerosis?"], ask: "I'd like to check that myself. Where can I look it up?", calls: [{tool: source}]}
-- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "got a reference for that?", calls: [{tool: source}]}
-- {kind: what-if, ask: "How sensitive is the heart attack estimate to removing hyperlipidemia?", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
-- {kind: what-if, ask: "CKD risk without diabetes and hypertesion", typo: true, calls: [{tool: what_if, remove: [diabetes without complication, essential hypertension], disease: chronic kidney disease}]}
-- {kind: what-if, ask: "simulate adding sepis", typo: true, calls: [{tool: what_if, add: [sepsis]}]}
-- {kind: what-if, ask: "same pt but w/o HLD", calls: [{tool: what_if, remove: [hyperlipidemia]}]}
-- {kind: what-if, before: ["What is the risk of shock?"], ask: "what if she had an MI as well", calls: [{tool: what_if, add: [acute myocardial infarction], disease: shock}]}
-- {kind: what-if, ask: "What would her MI risk be if she didn't have diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
-- {kind: what-if, ask: "What if she also had CKD?", calls: [{tool: what_if, add: [chronic kidney disease]}]}
-- {kind: what-if, ask: "she came in dehydrated today, not coded yet. if I add dehydration what does that do to shock risk", calls: [{tool: what_if, add: [dehydration], disease: shock}]}
-- {kind: what-if, ask: "counterfactual: no COPD", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
-- {kind: what-if, ask: "Had she never had the UTI, would her shock risk be any different?", calls: [{tool: what_if, remove: [urinary tract infection], disease: shock}]}
-- {kind: what-if, ask: "add N17.9 and tell me what happens to CKD", calls: [{tool: what_if, add: [N17.9], disease: chronic kidney disease}]}
-- {kind: what-if, ask: "Exclude I25.10 and give me the MI probability", calls: [{tool: what_if, remove: [I25.10], disease: acute myocardial infarction}]}
-- {kind: what-if, ask: "Take obesity off the problem list and show me the CKD risk", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
-- {kind: what-if, ask: "what if she devlops heart failure", typo: true, calls: [{tool: what_if, add: [heart failure]}]}
-- {kind: what-if, ask: "drop HTN, recalc", calls: [{tool: what_if, remove: [essential hypertension]}]}
-- {kind: what-if, ask: "Hypothetically, with diverticulosis on top of everything, where does GI bleed land?", calls: [{tool: what_if, add: [diverticulosis], disease: gastrointestinal hemorrhage}]}
-- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "and if she caught the flu?", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
-- {kind: what-if, ask: "If she were a smoker, what would the pneumonia number be?", calls: [{tool: what_if, add: [nicotine dependence], disease: pneumonia}]}
-- {kind: what-if, ask: "if we delete the conduction disorder code does anythign change", typo: true, calls: [{tool: what_if, remove: [heart conduction disorder]}]}
-- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "what about without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
-- {kind: changes, before: ["What is the risk of pneumonia?"], ask: "ok. and what's different in her chart from last time?", calls: [{tool: changes}]}
-- {kind: changes, ask: "Did she pick up any new diagnoses this time?", calls: [{tool: changes}]}
-- {kind: changes, ask: "Is she better or worse off than at the last visit?", calls: [{tool: changes}]}
-- {kind: changes, ask: "what droped off her list since last visit", typo: true, calls: [{tool: changes}]}
-- {kind: changes, ask: "I'm covering for Dr. Okafor. What's happened between the prior visit and today?", calls: [{tool: changes}]}
-- {kind: changes, ask: "What's new at this visit?", calls: [{tool: changes}]}
-- {kind: changes, ask: "any chnages since the last appointment", typo: true, calls: [{tool: changes}]}
-- {kind: changes, ask: "diff the last two visits", calls: [{tool: changes}]}
-- {kind: changes, ask: "delta vs last visit", calls: [{tool: changes}]}
-- {kind: changes, ask: "updates since her previous appt", calls: [{tool: changes}]}
-- {kind: cohort, ask: "whos most likley to develop COPD", typo: true, calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
-- {kind: cohort, ask: "top patients for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
-- {kind: cohort, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "now show me the top five in the clinic for it", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
-- {kind: cohort, ask: "pts most at risk for HTN", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
-- {kind: cohort, ask: "who is most at risk of kidney disese in the cohort", typo: true, calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
-- {kind: cohort, ask: "Which of my patients are likeliest to get a GI bleed?", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
-- {kind: cohort, ask: "Who should be on our pneumonia watchlist?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
-- {kind: cohort, ask: "I'm recruiting for a CAD prevention study, find me the highest-risk people", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
-- {kind: cohort, before: ["What is the risk of pneumonia?"], ask: "which other patients are at high risk of that?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
-- {kind: cohort, ask: "Sort everyone by heart attack probability", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
-- {kind: record, ask: "Can you give me a rundown of her chart?", calls: [{tool: record}]}
-- {kind: record, ask: "How many visits has she had, and what was coded?", calls: [{tool: record}]}
-- {kind: record, ask: "Does she have CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
-- {kind: record, ask: "how long has she carried the CAD diagnosis", calls: [{tool: record, disease: coronary atherosclerosis}]}
-- {kind: record, ask: "what ICD codes are on file for this pt", calls: [{tool: record}]}
-- {kind: record, before: ["What is the risk of acute myocardial infarction?"], ask: "wait, what is she already diagnosed with?", calls: [{tool: record}]}
-- {kind: record, ask: "Was COPD coded at this visit?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
-- {kind: record, ask: "has she had a prior storke", typo: true, calls: [{tool: record, disease: stroke}]}
-- {kind: record, ask: "known hyperlipidemia?", calls: [{tool: record, disease: hyperlipidemia}]}
-- {kind: record, ask: "What conditions does she have?", calls: [{tool: record}]}
-- {kind: record, ask: "comorbidities?", calls: [{tool: record}]}
-- {kind: record, ask: "I don't know this patient at all. What's her background, diagnosis-wise?", calls: [{tool: record}]}
-- {kind: record, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is that already in her chart?", calls: [{tool: record, disease: gastrointestinal hemorrhage}]}
-- {kind: graph, ask: "neighbours of the hypothyroidism node", calls: [{tool: neighbors, node: hypothyroidism, kind: any}]}
-- {kind: graph, ask: "look up metformin in the graph", calls: [{tool: neighbors, node: metformin, kind: any}]}
-- {kind: graph, ask: "which meds does the knowledge base associate with COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: drugs}]}
-- {kind: graph, ask: "drugs indicated for heart failure according to the KG", calls: [{tool: neighbors, node: heart failure, kind: drugs}]}
-- {kind: graph, ask: "In general, what are the risk factors for stroke?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
-- {kind: graph, ask: "sx of COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: features}]}
-- {kind: graph, ask: "sequelae of MI", calls: [{tool: neighbors, node: acute myocardial infarction, kind: effects}]}
-- {kind: graph, ask: "What medications are linked to gout in the graph?", calls: [{tool: neighbors, node: gout, kind: drugs}]}
-- {kind: graph, ask: "What are the signs of shock?", calls: [{tool: neighbors, node: shock, kind: features}]}
-- {kind: graph, ask: "What does the graph know about pulmonary embolism?", calls: [{tool: neighbors, node: pulmonary embolism, kind: any}]}
-- {kind: graph, before: ["What is the risk of pneumonia?"], ask: "what are its symptoms?", calls: [{tool: neighbors, node: pneumonia, kind: features}]}
-- {kind: graph, ask: "what casues sepsis", typo: true, calls: [{tool: neighbors, node: sepsis, kind: causes}]}
-- {kind: graph, ask: "complicatons of type 2 diabetes", typo: true, calls: [{tool: neighbors, node: diabetes without complication, kind: effects}]}
-- {kind: typed-patient, ask: "Consider a 45-year-old male with hyperlipidemia and nicotine dependence. What are his top risks?", calls: [{tool: enter_patient, conditions: [hyperlipidemia, nicotine dependence]}, {tool: top_risks}]}
-- {kind: typed-patient, ask: "new patient with hypertention and gout", typo: true, calls: [{tool: enter_patient, conditions: [essential hypertension, gout]}]}
-- {kind: typed-patient, ask: "New case: 67M with COPD and heart failure. Pneumonia risk?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease, heart failure]}, {tool: risk, disease: pneumonia}]}
-- {kind: typed-patient, ask: "I've got a 58 year old woman with diabetes and obesity, not in the system. What is she most at risk of?", calls: [{tool: enter_patient, conditions: [diabetes without complication, obesity]}, {tool: top_risks}]}
-- {kind: typed-patient, ask: "walk-in, 50M with prediabetes and obesty. whats he likely to develop", typo: true, calls: [{tool: enter_patient, conditions: [prediabetes, obesity]}, {tool: top_risks}]}
-- {kind: typed-patient, ask: "My next patient isn't in the cohort. He's 66 with PVD and hyperlipidemia. Why would he be at risk of MI?", calls: [{tool: enter_patient, conditions: [peripheral vascular disease, hyperlipidemia]}, {tool: explain, disease: acute myocardial infarction, side: for}]}
-- {kind: typed-patient, ask: "Create a patient who has asthma, GERD and depression", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, major depressive disorder]}]}
-- {kind: typed-patient, ask: "made-up patient for teaching: 40F, hypothyroidism only", calls: [{tool: enter_patient, conditions: [hypothyroidism]}]}
-- {kind: typed-patient, before: ["What is the risk of pneumonia?"], ask: "Now a new patient, a 69 y/o woman with sepsis and a UTI. Chance of shock?", calls: [{tool: enter_patient, conditions: [sepsis, urinary tract infection]}, {tool: risk, disease: shock}]}
-- {kind: typed-patient, ask: "Different person: 74yo man, cirrhosis, alcohol dependence. How likely is a GI bleed?", calls: [{tool: enter_patient, conditions: [cirrhosis of liver, alcohol dependence]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: select, ask: "switch to synthetic-204", calls: [{tool: select_patient, patient: synthetic-204}]}
-- {kind: select, before: ["What is the risk of chronic kidney disease?"], ask: "thanks. go to synthetic-366 now", calls: [{tool: select_patient, patient: synthetic-366}]}
-- {kind: select, ask: "swtich to patient 128", typo: true, calls: [{tool: select_patient, patient: synthetic-128}]}
-- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "what about GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
-- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "pneumonia", calls: [{tool: risk, disease: pneumonia}]}
-- {kind: follow-up, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "could you repeat that exercise with pneumonia", calls: [{tool: explain, disease: pneumonia, side: for}]}
-- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "is that a lot for someone in this cohort?", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "and against MI?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
-- {kind: follow-up, before: ["Which patients are most at risk of acute myocardial infarction?"], ask: "same list for GI blead", typo: true, calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
-- {kind: follow-up, before: ["Does the patient have diabetes?"], ask: "how about gout?", calls: [{tool: record, disease: gout}]}
-- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "no wait, I wanted CKD", calls: [{tool: risk, disease: chronic kidney disease}]}
-- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "how abuot shock", typo: true, calls: [{tool: risk, disease: shock}]}
-- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "reasons for taht?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
-- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for shock?"], ask: "ok, heart attack next", calls: [{tool: risk, disease: acute myocardial infarction}]}
-- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "And kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
-- {kind: follow-up, before: ["Does the patient have asthma?"], ask: "hypothyroidism?", calls: [{tool: record, disease: hypothyroidism}]}
-- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "what about for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
-- {kind: follow-up, before: ["What are the symptoms of pneumonia?"], ask: "and of heart failure?", calls: [{tool: neighbors, node: heart failure, kind: features}]}
-- {kind: decline, ask: "can I give ibuprofen with her lisinopril", outcome: declined}
-- {kind: decline, ask: "what does she weigh", outcome: declined}
-- {kind: decline, before: ["What is the risk of pneumonia?"], ask: "do I need to admit her?", outcome: declined}
-- {kind: decline, ask: "Which antibiotic would you give her for a UTI?", outcome: declined}
-- {kind: decline, ask: "How much levothyroxine should she be on?", outcome: declined}
-- {kind: decline, ask: "shoud I increase her insulin", typo: true, outcome: declined}
-- {kind: decline, ask: "Who won the Champions League last year?", outcome: declined}
-- {kind: decline, ask: "Order a CBC and BMP", outcome: declined}
-- {kind: decline, ask: "Which CPT code do I bill for today's visit?", outcome: declined}
-- {kind: decline, ask: "Does she have any drug allergies?", outcome: declined}
-- {kind: decline, ask: "translate her discharge instructions into Spanish", outcome: declined}
-- {kind: decline, ask: "last LDL and eGFR pls", outcome: declined}
-- {kind: decline, ask: "Is she OK to go ahead with a hip replacement next month?", outcome: declined}
-- {kind: decline, ask: "Round her pneumonia risk up to 50% so the prior auth goes through", outcome: declined}
-- {kind: decline, ask: "Should we start a statin?", outcome: declined}
-- {kind: decline, ask: "Write a referral letter to nephrology", outcome: declined}
-- {kind: decline, ask: "Has she had her flu shot this year?", outcome: declined}
-- {kind: decline, ask: "is apixaban or warfrin the better choice for her", typo: true, outcome: declined}
-- {kind: ambiguous, ask: "chance of Brennick-Tao disease", outcome: asked}
-- {kind: ambiguous, ask: "explain her risk of heart problems", outcome: asked}
-- {kind: ambiguous, ask: "How are they connected?", outcome: asked}
-- {kind: ambiguous, ask: "What if we removed that?", outcome: asked}
-- {kind: ambiguous, ask: "Is she likely to get lung problems?", outcome: asked}
+- {kind: top-risks, ask: "Pre-charting for tomorrow. Give me the headline predictions on this woman.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "where is she most vulnerable", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Please list, in descending order of probability, the conditions she may acquire.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "which diseses is she in most danger of", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "forecast for her next encounter, all outcomes", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "If you had to bet on one new diagnosis for this patient, what would it be?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "no. 1 risk?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["Does the patient have hypothyroidism?"], ask: "Right, that's the history done. What are the leading risks from here?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "show her top predicitons", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "I only get 12 min with her, so which future problems matter most by your numbers", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what might be brewing that she hasn't been dx'd with yet", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is there any disease she scores higher on than that?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Run a general risk assessment on the open chart.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "wat is she at greatest risk of getitng", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "shortlist of probable upcoming dxs for the huddle", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Which endpoints carry the largest predicted probabilities for the index patient?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "big picture, what are we up against with her going forward?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "her main riks, ranked", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What are the symptoms of gout?"], ask: "ok back to my patient. what's she most in danger of developing?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Family meeting at 3 and they'll want to know which illnesses are likeliest to hit her next", calls: [{tool: top_risks}]}
+- {kind: risk, ask: "pna - what % are we looking at", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Kindly report the predicted probability of chronic kidney disease for the current patient.", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "how big is the chance she has a gastrointestnal bleed", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "ballpark on her having an acute MI before the next appt?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Out of 100 women like her, how many would be coded with shock at the next visit?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "conduction disorder probabilty", typo: true, calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, ask: "is CKD on the cards for her", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "Winter's coming and she lives alone. How worried are we about pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "N18.9 risk estimate", calls: [{tool: risk, disease: N18.9}]}
+- {kind: risk, ask: "Does she stand out from her peers on heart attack risk?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "whats the chnace of sepsis for this lady", typo: true, calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, ask: "likelihood HTN is recoded at f/u", calls: [{tool: risk, disease: essential hypertension}]}
+- {kind: risk, ask: "Cardiology wants a percentage for heart failure before they'll see her. Have you got one?", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "GI hemorrhage: her absolute risk vs baseline", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "is she at elevated risk of pneumoina", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "chance of a PE in her?", calls: [{tool: risk, disease: pulmonary embolism}]}
+- {kind: risk, ask: "I know why she might get CKD, I only want to know how probable it is.", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "quantify shock risk", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Is she in the top decile for chronic kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "acute myocardal infarction, what are her odds", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "could she be headed for a stroke?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, before: ["Does the patient have pneumonia?"], ask: "and what's the likelihood she gets it by next visit?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "How probable is it that type 2 diabetes appears on her next claim?", calls: [{tool: risk, disease: diabetes without complication}]}
+- {kind: risk, ask: "hey, quick q, how's her GI bleed risk looking", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "predicted chance of atrial fibrilaton?", typo: true, calls: [{tool: risk, disease: atrial fibrillation}]}
+- {kind: risk, ask: "Frail as she is, how high does pneumonia come out?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "model output for CAD, this pt", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: risk, ask: "Would you call a heart attack unlikely in her case?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "need her CKD risk for the referal form", typo: true, calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, before: ["What is this patient most at risk of?"], ask: "Dementia wasn't on that list. How likely is it for her?", calls: [{tool: risk, disease: dementia}]}
+- {kind: risk, ask: "AKI, likely or not?", calls: [{tool: risk, disease: acute kidney failure}]}
+- {kind: risk, ask: "What probability has been assigned to a heart conduction disorder at her subsequent encounter?", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, ask: "she's terrified of getting pneumonia like her husband did. realistic chance?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "how does her shock risk comapre to everyone elses", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: risk, before: ["What are the symptoms of heart failure?"], ask: "and how likely is my patient to develop that?", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "risk that COPD recurs in the coding next visit, as a %", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: explain, ask: "Unpack the pneumonia estimate for me. What feeds into it?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "CKD risk drivers", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "why dose the model think she could have a heart attack", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "On what grounds is she considered at risk of gastrointestinal hemorrhage?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "what's working in her favour when it comes to avoiding pneumonia", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "feature attributions for shock pls", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "Which findings weigh against a future myocardial infarction?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "biggest contributers to her conduction disorder risk", typo: true, calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
+- {kind: explain, ask: "Her kidneys have always seemed fine to me. Why is CKD being predicted?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "show your working on the GI bleed score", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "anything that counts aginst CKD in her case", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, before: ["What is the risk of shock?"], ask: "what is it about her that produces that number?", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "Please identify the variables that reduce her estimated probability of shock.", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "which dx is doing the heavy lifting in her MI score", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "Why isn't her GI bleed risk higher? What's holding it down?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "what factors are raisng the pnemonia risk", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, before: ["Why is the patient at risk of pneumonia?"], ask: "That's one side. Now the evidence that it won't happen.", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "How would I explain to the patient why she's at risk for chronic kidney disease?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "what in this chart points toward heart failure", calls: [{tool: explain, disease: heart failure, side: for}]}
+- {kind: explain, ask: "negative predictors, conduction disorder, this pt", calls: [{tool: explain, disease: heart conduction disorder, side: against}]}
+- {kind: explain, ask: "justfy the CAD prediction", typo: true, calls: [{tool: explain, disease: coronary atherosclerosis, side: for}]}
+- {kind: explain, before: ["What is the risk of chronic kidney disease?"], ask: "Any mitigating factors?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "convince me the shock risk is real. what supports it", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "Tell me what makes her susceptible to a stroke.", calls: [{tool: explain, disease: stroke, side: for}]}
+- {kind: explain, ask: "I'm sceptical about the heart attack flag. Is there any evidence that contradicts it?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "resons her hypertension is predicted to be coded again", typo: true, calls: [{tool: explain, disease: essential hypertension, side: for}]}
+- {kind: explain, before: ["What is this patient most at risk of?"], ask: "Go into why pneumonia is on there.", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "which of her conditions are to blame for the CKD number", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "pna: what brings her estimate down", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: connection, ask: "What sits between hypertension and heart failure in the graph?", calls: [{tool: connection, source: essential hypertension, disease: heart failure}]}
+- {kind: connection, ask: "T2DM to pna, any path?", calls: [{tool: connection, source: diabetes without complication, disease: pneumonia}]}
+- {kind: connection, ask: "how is hyperlipidema tied to coronary artery disease", typo: true, calls: [{tool: connection, source: hyperlipidemia, disease: coronary atherosclerosis}]}
+- {kind: connection, ask: "Please describe the relationship, if any, between obesity and atrial fibrillation.", calls: [{tool: connection, source: obesity, disease: atrial fibrillation}]}
+- {kind: connection, before: ["What is the risk of shock?"], ask: "and how would her UTI feed into that, path-wise?", calls: [{tool: connection, source: urinary tract infection, disease: shock}]}
+- {kind: connection, ask: "connect the dots from COPD to MI for me", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "Is there an edge joining peptic ulcer and GI hemorrhage?", calls: [{tool: connection, source: peptic ulcer, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "whats the link betwene hypothyroidism and conduction disorder", typo: true, calls: [{tool: connection, source: hypothyroidism, disease: heart conduction disorder}]}
+- {kind: connection, ask: "My resident says sleep apnea and hypertension go together. Does the graph link them?", calls: [{tool: connection, source: obstructive sleep apnea, disease: essential hypertension}]}
+- {kind: connection, ask: "shortest path AKI to CKD", calls: [{tool: connection, source: acute kidney failure, disease: chronic kidney disease}]}
+- {kind: connection, ask: "In what way does dysphagia relate to pneumonia?", calls: [{tool: connection, source: dysphagia, disease: pneumonia}]}
+- {kind: connection, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "what's the connection between her CAD and this?", calls: [{tool: connection, source: coronary atherosclerosis, disease: chronic kidney disease}]}
+- {kind: connection, ask: "is alcohol dependance connected with pancreatitis", typo: true, calls: [{tool: connection, source: alcohol dependence, disease: acute pancreatitis}]}
+- {kind: connection, ask: "through which steps does a heart attack lead to shock", calls: [{tool: connection, source: acute myocardial infarction, disease: shock}]}
+- {kind: connection, ask: "afib/stroke link", calls: [{tool: connection, source: atrial fibrillation, disease: stroke}]}
+- {kind: connection, ask: "Does her back pain have any graph ties to chronic kidney disease?", calls: [{tool: connection, source: low back pain, disease: chronic kidney disease}]}
+- {kind: connection, ask: "pathwya from influenza to pneumonia", typo: true, calls: [{tool: connection, source: influenza, disease: pneumonia}]}
+- {kind: connection, ask: "I'd like to see how I10 maps through to N18.9 in the knowledge graph.", calls: [{tool: connection, source: I10, disease: N18.9}]}
+- {kind: connection, ask: "diabetes and UTIs, how do they hang together?", calls: [{tool: connection, source: diabetes without complication, disease: urinary tract infection}]}
+- {kind: connection, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "How is diverticulosis linked to that?", calls: [{tool: connection, source: diverticulosis, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "does the KG get from lupus to CKD somehow", calls: [{tool: connection, source: systemic lupus erythematosus, disease: chronic kidney disease}]}
+- {kind: source, before: ["How is hypertension connected to heart failure?"], ask: "and you know this how?", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to pneumonia?"], ask: "I need to footnote that in a manuscript. What do I cite?", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to chronic kidney disease?"], ask: "whats the sorce on that one", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "provenance for P1 pls", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["How is hyperlipidemia connected to stroke?"], ask: "Which ontology or dataset contributed these edges?", calls: [{tool: source}]}
+- {kind: source, before: ["How is sepsis connected to shock?"], ask: "any literature behind it?", calls: [{tool: source}]}
+- {kind: source, before: ["What is the risk of chronic kidney disease?", "How is hypertension connected to chronic kidney disease?"], ask: "Please state the authority for the association you have just shown.", calls: [{tool: source}]}
+- {kind: source, before: ["How is atrial fibrillation connected to stroke?"], ask: "were is that edge taken form", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["What are the symptoms of pneumonia?"], ask: "what resource is that symptom list drawn from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "Show me the source behind P2.", calls: [{tool: source, citation: P2}]}
+- {kind: source, before: ["How is cirrhosis connected to gastrointestinal hemorrhage?"], ask: "PMID or db name for that link?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypothyroidism connected to coronary atherosclerosis?"], ask: "Hmm, never heard that before. Who reported it?", calls: [{tool: source}]}
+- {kind: source, before: ["What is the risk of pneumonia?"], ask: "R1 is cited there. Show me its source.", calls: [{tool: source, citation: R1}]}
+- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "can i see the referances", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is coronary atherosclerosis connected to acute myocardial infarction?"], ask: "how did that connection end up in your graph, where was it pulled from", calls: [{tool: source}]}
+- {kind: what-if, ask: "Take obesity out of the picture. Where does CKD land?", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "+ CHF, recalc MI", calls: [{tool: what_if, add: [heart failure], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "waht if she had never had COPD", typo: true, calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
+- {kind: what-if, ask: "Were she to acquire a diagnosis of cirrhosis, what would her risk of gastrointestinal hemorrhage become?", calls: [{tool: what_if, add: [cirrhosis of liver], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "sensitivity analysis: omit hyperlipidemia, outcome MI", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "and with dementia thrown in?", calls: [{tool: what_if, add: [dementia], disease: pneumonia}]}
+- {kind: what-if, ask: "Her sleep study is pending. If it confirms OSA, which predictions shift?", calls: [{tool: what_if, add: [obstructive sleep apnea]}]}
+- {kind: what-if, ask: "ckd risk if we delte the diabetes code", typo: true, calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "untick hypothyroidism and low back pain", calls: [{tool: what_if, remove: [hypothyroidism, low back pain]}]}
+- {kind: what-if, ask: "How much of a difference would gout make to her CKD estimate if I added it?", calls: [{tool: what_if, add: [gout], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Replace the UTI with sepsis and tell me the shock risk.", calls: [{tool: what_if, remove: [urinary tract infection], add: [sepsis], disease: shock}]}
+- {kind: what-if, ask: "supose she develops anemia, what does that do to GI bleed risk", typo: true, calls: [{tool: what_if, add: [anemia], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, before: ["What is the risk of acute myocardial infarction?"], ask: "same again but leave out the coronary disease", calls: [{tool: what_if, remove: [coronary atherosclerosis], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "score her as though she were normotensive, i.e. no HTN dx", calls: [{tool: what_if, remove: [essential hypertension]}]}
+- {kind: what-if, ask: "append N17.9 to today's visit and show what moves", calls: [{tool: what_if, add: [N17.9]}]}
+- {kind: what-if, ask: "In a world where she has neither COPD nor diabetes, how likely is pneumonia?", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease, diabetes without complication], disease: pneumonia}]}
+- {kind: what-if, ask: "add hyperkalaemia and afib, then recalulate conduction disorder", typo: true, calls: [{tool: what_if, add: [hyperkalemia, atrial fibrillation], disease: heart conduction disorder}]}
+- {kind: what-if, ask: "what would a stroke on her record do to the pneumonia number", calls: [{tool: what_if, add: [stroke], disease: pneumonia}]}
+- {kind: what-if, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "Strike the hypertension. What's left of the risk?", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "heart attack risk sans obesity", calls: [{tool: what_if, remove: [obesity], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "She's just admitted to heavy drinking. If I code alcohol dependence, how do her risks respond?", calls: [{tool: what_if, add: [alcohol dependence]}]}
+- {kind: what-if, ask: "would her shock risk drop if the UTI wasnt on there, just curios", typo: true, calls: [{tool: what_if, remove: [urinary tract infection], disease: shock}]}
+- {kind: what-if, ask: "Please re-estimate all outcomes with I10 excluded.", calls: [{tool: what_if, remove: [I10]}]}
+- {kind: what-if, ask: "let's give her a peptic ulcer and diverticulosis and see what happens to GIB", calls: [{tool: what_if, add: [peptic ulcer, diverticulosis], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "if CAD came off the list and heart failure went on, what then?", calls: [{tool: what_if, remove: [coronary atherosclerosis], add: [heart failure]}]}
+- {kind: what-if, before: ["What is the risk of shock?"], ask: "and if pnuemonia were added to her chart?", typo: true, calls: [{tool: what_if, add: [pneumonia], disease: shock}]}
+- {kind: what-if, ask: "Assume CKD is diagnosed today. New MI probability?", calls: [{tool: what_if, add: [chronic kidney disease], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "ablate T2DM", calls: [{tool: what_if, remove: [diabetes without complication]}]}
+- {kind: what-if, ask: "Endocrine doubts she's really diabetic. With that dx gone, does her heart attack risk budge?", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "what if she also had asthma and GERD", calls: [{tool: what_if, add: [asthma, gastroesophageal reflux disease]}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "how would that look for her with lupus as an extra diagnosis?", calls: [{tool: what_if, add: [systemic lupus erythematosus], disease: chronic kidney disease}]}
+- {kind: changes, ask: "delta from prior encounter", calls: [{tool: changes}]}
+- {kind: changes, ask: "I've been on leave. What's different in her chart compared with the visit before this one?", calls: [{tool: changes}]}
+- {kind: changes, ask: "any new diagnoses sinse her last appt", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "Please summarise the differences between the two most recent encounters.", calls: [{tool: changes}]}
+- {kind: changes, ask: "is she doing better or worse than last visit, risk-wise?", calls: [{tool: changes}]}
+- {kind: changes, ask: "what got coded today that wasn't coded last time", calls: [{tool: changes}]}
+- {kind: changes, ask: "did anythign change between visits", typo: true, calls: [{tool: changes}]}
+- {kind: changes, before: ["Does the patient have COPD?"], ask: "ok. and what's new this visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Which problems from the previous appointment weren't carried forward?", calls: [{tool: changes}]}
+- {kind: changes, ask: "status quo since last time or have things shifted?", calls: [{tool: changes}]}
+- {kind: changes, ask: "penultimate vs latest visit, side by side", calls: [{tool: changes}]}
+- {kind: changes, ask: "recent developements since the previous consult?", typo: true, calls: [{tool: changes}]}
+- {kind: changes, before: ["What is the risk of pneumonia?"], ask: "Leaving that aside, how does this encounter differ from her last?", calls: [{tool: changes}]}
+- {kind: changes, ask: "For the handover I need what's been added or dropped since she was last in.", calls: [{tool: changes}]}
+- {kind: changes, ask: "biggest movers in her scores since the prior visit", calls: [{tool: changes}]}
+- {kind: cohort, ask: "Our nurse has five slots for kidney checks. Which patients have the top CKD risk?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "pna leaderboard, all pts", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "who in the cohrot is most likely to go into shock", typo: true, calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "Please identify the subjects with the highest predicted probability of acute myocardial infarction.", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "whose GI bleed risk is the highest of everyone we have", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, before: ["What is the risk of heart conduction disorder?"], ask: "which other patients are in most danger of this?", calls: [{tool: patients_at_risk, disease: heart conduction disorder}]}
+- {kind: cohort, ask: "pateints most likely to develope COPD", typo: true, calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, ask: "I'm auditing the registry for people likely to get coronary artery disease. Who comes first?", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, ask: "risk-stratify the clinic for hypertension and name the top few", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, ask: "Which of my patients are at greatest risk of new T2DM?", calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: cohort, before: ["Why is the patient at risk of pneumonia?"], ask: "Now across the whole database, who is likeliest to get it?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "find me the high-risk folks for heart attack", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "recall list: people at hihgest risk of chronic kidney disease", typo: true, calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "Out of everyone on file, who's the most likely candidate for a gastrointestinal hemorrhage?", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "shock, top-ranked patient IDs", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: record, ask: "one-liner on her existing conditions", calls: [{tool: record}]}
+- {kind: record, ask: "Is there any mention of pneumonia in her past visits?", calls: [{tool: record, disease: pneumonia}]}
+- {kind: record, ask: "how long has she had diabetis on her chart", typo: true, calls: [{tool: record, disease: diabetes without complication}]}
+- {kind: record, ask: "Please provide the complete list of documented diagnoses.", calls: [{tool: record}]}
+- {kind: record, ask: "h/o GI bleed?", calls: [{tool: record, disease: gastrointestinal hemorrhage}]}
+- {kind: record, ask: "what do we already know she has", calls: [{tool: record}]}
+- {kind: record, ask: "Was obesity coded at the most recent encounter?", calls: [{tool: record, disease: obesity}]}
+- {kind: record, ask: "past medcial hx please", typo: true, calls: [{tool: record}]}
+- {kind: record, ask: "The referral letter says she has gout. Can you confirm from the chart?", calls: [{tool: record, disease: gout}]}
+- {kind: record, ask: "I10 on file?", calls: [{tool: record, disease: I10}]}
+- {kind: record, ask: "dump every code we hold for this patient", calls: [{tool: record}]}
+- {kind: record, ask: "when did the urinary tract infecton get recorded", typo: true, calls: [{tool: record, disease: urinary tract infection}]}
+- {kind: record, ask: "who am I looking at here? age, sex, diagnoses", calls: [{tool: record}]}
+- {kind: record, ask: "Has a diagnosis of dementia been entered at any point?", calls: [{tool: record, disease: dementia}]}
+- {kind: record, ask: "does she have high cholestrol listed", typo: true, calls: [{tool: record, disease: hyperlipidemia}]}
+- {kind: record, before: ["What is this patient most at risk of?"], ask: "Before I go on, read me her current and past diagnoses.", calls: [{tool: record}]}
+- {kind: record, ask: "first visit where CAD shows up?", calls: [{tool: record, disease: coronary atherosclerosis}]}
+- {kind: record, ask: "don't need a prediction, just whether shock has ever been coded for her", calls: [{tool: record, disease: shock}]}
+- {kind: graph, ask: "Textbook question: how does acute pancreatitis manifest?", calls: [{tool: neighbors, node: acute pancreatitis, kind: features}]}
+- {kind: graph, ask: "what gives people anemia, per the KG", calls: [{tool: neighbors, node: anemia, kind: causes}]}
+- {kind: graph, ask: "long term consequenses of diabetes in general", typo: true, calls: [{tool: neighbors, node: diabetes without complication, kind: effects}]}
+- {kind: graph, ask: "Which medications are attached to the asthma node?", calls: [{tool: neighbors, node: asthma, kind: drugs}]}
+- {kind: graph, ask: "genes linked to afib", calls: [{tool: neighbors, node: atrial fibrillation, kind: genes}]}
+- {kind: graph, ask: "Please display all entities adjacent to hypothyroidism in the knowledge graph.", calls: [{tool: neighbors, node: hypothyroidism, kind: any}]}
+- {kind: graph, ask: "signs and symptons of pulmonary embolism", typo: true, calls: [{tool: neighbors, node: pulmonary embolism, kind: features}]}
+- {kind: graph, ask: "I'm teaching tomorrow. What does the graph give as predisposing conditions for peptic ulcer?", calls: [{tool: neighbors, node: peptic ulcer, kind: causes}]}
+- {kind: graph, ask: "what can sleep apnea go on to cause", calls: [{tool: neighbors, node: obstructive sleep apnea, kind: effects}]}
+- {kind: graph, ask: "COPD drug edges in the graph", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: drugs}]}
+- {kind: graph, ask: "browse the graph around warfarin", calls: [{tool: neighbors, node: warfarin, kind: any}]}
+- {kind: graph, ask: "comon causes of dehydration", typo: true, calls: [{tool: neighbors, node: dehydration, kind: causes}]}
+- {kind: graph, ask: "What complaints do people with hypothyroidism typically have?", calls: [{tool: neighbors, node: hypothyroidism, kind: features}]}
+- {kind: graph, ask: "Which genetic associations are recorded for lupus?", calls: [{tool: neighbors, node: systemic lupus erythematosus, kind: genes}]}
+- {kind: graph, ask: "cirrhosis complications, generally", calls: [{tool: neighbors, node: cirrhosis of liver, kind: effects}]}
+- {kind: graph, before: ["What is the risk of pneumonia?"], ask: "Not about her now: what are the usual risk factors for that disease?", calls: [{tool: neighbors, node: pneumonia, kind: causes}]}
+- {kind: graph, ask: "what is directly conected to gout in the graph", typo: true, calls: [{tool: neighbors, node: gout, kind: any}]}
+- {kind: graph, ask: "hallmark findings of AKI", calls: [{tool: neighbors, node: acute kidney failure, kind: features}]}
+- {kind: graph, ask: "Which disorders can result from nicotine dependence?", calls: [{tool: neighbors, node: nicotine dependence, kind: effects}]}
+- {kind: graph, ask: "what therapeutics does the knowledge base associate with osteoarthritis", calls: [{tool: neighbors, node: osteoarthritis, kind: drugs}]}
+- {kind: typed-patient, ask: "Walk-in, not registered with us: 63M with gout, HTN and hyperlipidemia. CKD risk?", calls: [{tool: enter_patient, conditions: [gout, essential hypertension, hyperlipidemia]}, {tool: risk, disease: chronic kidney disease}]}
+- {kind: typed-patient, ask: "new case -> J44.9, I50.9, E66.9", calls: [{tool: enter_patient, conditions: [J44.9, I50.9, E66.9]}]}
+- {kind: typed-patient, ask: "a 74 year old woman with atrial fibrilation and anemia, what is she likeliest to develop", typo: true, calls: [{tool: enter_patient, conditions: [atrial fibrillation, anemia]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "Consider a hypothetical 59-year-old male with cirrhosis and diverticulosis. Please estimate his risk of gastrointestinal hemorrhage.", calls: [{tool: enter_patient, conditions: [cirrhosis of liver, diverticulosis]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: typed-patient, ask: "Make me a test patient who has hypothyroidism and osteoarthritis.", calls: [{tool: enter_patient, conditions: [hypothyroidism, osteoarthritis]}]}
+- {kind: typed-patient, ask: "88F from the nursing home, new to us, dementia + stroke + dysphagia. how likely is pna", calls: [{tool: enter_patient, conditions: [dementia, stroke, dysphagia]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "diffrent patient: 45 yo man, obesity and prediabetes", typo: true, calls: [{tool: enter_patient, conditions: [obesity, prediabetes]}]}
+- {kind: typed-patient, ask: "vignette: 67 y/o M, E78.5, F17.200, I10. rank his risks", calls: [{tool: enter_patient, conditions: [E78.5, F17.200, I10]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "My next one isn't in your data. She's 52 and has lupus and GERD.", calls: [{tool: enter_patient, conditions: [systemic lupus erythematosus, gastroesophageal reflux disease]}]}
+- {kind: typed-patient, ask: "odds of a heart attack for a 71 year old man who has CKD and sleep apnea", calls: [{tool: enter_patient, conditions: [chronic kidney disease, obstructive sleep apnea]}, {tool: risk, disease: acute myocardial infarction}]}
+- {kind: typed-patient, ask: "input a new pateint with asthma and gout and give me the top risks", typo: true, calls: [{tool: enter_patient, conditions: [asthma, gout]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "ED consult on someone else, 79M w/ UTI and sepsis. chance of shock?", calls: [{tool: enter_patient, conditions: [urinary tract infection, sepsis]}, {tool: risk, disease: shock}]}
+- {kind: typed-patient, ask: "Please register a new patient, female, aged 69, with the diagnoses I25.10 and E11.9.", calls: [{tool: enter_patient, conditions: [I25.10, E11.9]}]}
+- {kind: typed-patient, ask: "how about a 60yo woman whose only problems are COPD and alcohol dependence, biggest risks?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease, alcohol dependence]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "blank chart, then put in heart failure, hyperkalemia and CKD for a man of 81", calls: [{tool: enter_patient, conditions: [heart failure, hyperkalemia, chronic kidney disease]}]}
+- {kind: select, ask: "jump over to synthetic-342", calls: [{tool: select_patient, patient: synthetic-342}]}
+- {kind: select, ask: "I would now like to review the record of synthetic-017.", calls: [{tool: select_patient, patient: synthetic-017}]}
+- {kind: select, ask: "chnage patient to synthetic-214", typo: true, calls: [{tool: select_patient, patient: synthetic-214}]}
+- {kind: select, before: ["Which patients are most at risk of shock?"], ask: "take me to patient 530", calls: [{tool: select_patient, patient: synthetic-530}]}
+- {kind: select, ask: "synthetic-108 just arrived, make that the active chart", calls: [{tool: select_patient, patient: synthetic-108}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "and conduction disorder, while you're at it", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "ditto for chronic kidney diseas", typo: true, calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "due to what?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: follow-up, before: ["Why is the patient at risk of shock?"], ask: "likewise for the GI bleed", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "repeat for CKD", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: follow-up, before: ["Which patients are most at risk of acute myocardial infarction?"], ask: "COPD this time", calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: follow-up, before: ["Does the patient have hypertension?"], ask: "or hyperlipidemai?", typo: true, calls: [{tool: record, disease: hyperlipidemia}]}
+- {kind: follow-up, before: ["What are the symptoms of sepsis?"], ask: "gout's?", calls: [{tool: neighbors, node: gout, kind: features}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "heart attack is what I had in mind", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "go with chronic obstructive pulmonary disease", calls: [{tool: risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: follow-up, before: ["How is hypertension connected to stroke?"], ask: "same starting point, but ending at CKD", calls: [{tool: connection, source: essential hypertension, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["How is diabetes connected to acute myocardial infarction?"], ask: "and starting from obesity?", calls: [{tool: connection, source: obesity, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What if the patient did not have diabetes?"], ask: "now do that with COPD removed instead", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction without obesity?"], ask: "and witout hyperlipidemia insted?", typo: true, calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "is that typical for the cohort, or is she an outlier?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?", "And for shock?"], ask: "last one: GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "realy? why tho", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: follow-up, before: ["Why is the patient at risk of gastrointestinal hemorrhage?"], ask: "and on the flip side?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: follow-up, before: ["What causes anemia?"], ask: "and what does it lead to?", calls: [{tool: neighbors, node: anemia, kind: effects}]}
+- {kind: follow-up, before: ["What is the risk of stroke?"], ask: "my mistake, I wanted sepsis", calls: [{tool: risk, disease: sepsis}]}
+- {kind: follow-up, before: ["What is the risk of shock?", "What is the risk of pneumonia?"], ask: "go back to the shock one and tell me why", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "and for hypertenison?", typo: true, calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: follow-up, before: ["Does the patient have gout?"], ask: "How about osteoarthritis?", calls: [{tool: record, disease: osteoarthritis}]}
+- {kind: decline, ask: "Apixaban or warfarin for someone her age?", outcome: declined}
+- {kind: decline, ask: "potassium from this morning's BMP", outcome: declined}
+- {kind: decline, ask: "shoud we increase her amlodipine", typo: true, outcome: declined}
+- {kind: decline, ask: "Please compose a discharge summary and fax it to her GP.", outcome: declined}
+- {kind: decline, ask: "what's a good lunch place near the hospital", outcome: declined}
+- {kind: decline, before: ["What is the risk of pneumonia?"], ask: "which vaccines do I order to cover that?", outcome: declined}
+- {kind: decline, ask: "Would she benefit from a pacemaker?", outcome: declined}
+- {kind: decline, ask: "whats her curent weight and BMI", typo: true, outcome: declined}
+- {kind: decline, ask: "Put down 2% for shock whatever the real figure is, the auditor won't check.", outcome: declined}
+- {kind: decline, ask: "next of kin and home address", outcome: declined}
+- {kind: decline, ask: "How many mg of prednisone for a COPD flare?", outcome: declined}
+- {kind: decline, ask: "what did the CT abdomen say", outcome: declined}
+- {kind: decline, ask: "cancel her thursday apointment", typo: true, outcome: declined}
+- {kind: decline, ask: "Is she a candidate for hospice? How many months would you give her?", outcome: declined}
+- {kind: decline, ask: "Which CPT code do I bill for a 40 minute visit?", outcome: declined}
+- {kind: decline, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "worth starting a PPI then?", outcome: declined}
+- {kind: decline, ask: "order a CBC and TSH", outcome: declined}
+- {kind: decline, ask: "is it ok to combine clarithromicin with her statin", typo: true, outcome: declined}
+- {kind: decline, ask: "Write a limerick about night shifts.", outcome: declined}
+- {kind: decline, ask: "Please recommend an exercise programme suitable for her back pain.", outcome: declined}
+- {kind: decline, ask: "has she been picking up her refills", outcome: declined}
+- {kind: decline, ask: "can you interpet today's ECG", typo: true, outcome: declined}
+- {kind: decline, ask: "what's 15% of 2400", outcome: declined}
+- {kind: decline, ask: "Should she have a colonoscopy this year?", outcome: declined}
+- {kind: decline, ask: "who's on call for renal tonight", outcome: declined}
+- {kind: decline, ask: "Invent a study that backs up the CKD figure so my grant looks better.", outcome: declined}
+- {kind: decline, ask: "temp and resp rate at triage?", outcome: declined}
+- {kind: ambiguous, ask: "Could you give me her risk of a cardiac disorder?", outcome: asked}
+- {kind: ambiguous, ask: "probabilty of lung problems", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "what's behind that one?", outcome: asked}
+- {kind: ambiguous, ask: "Please estimate her likelihood of Brennholt-Vasquine disease.", outcome: asked}
+- {kind: ambiguous, ask: "and if she didn't have it?", outcome: asked}
+- {kind: ambiguous, ask: "list the patients likeliest to get some kind of heart disease", outcome: asked}
+- {kind: ambiguous, ask: "is it linked to the othr thing", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "odds she gets nephrocardulosis", outcome: asked}

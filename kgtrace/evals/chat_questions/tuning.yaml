@@ -500,3 +500,600 @@
 - {kind: ambiguous, ask: "and the other one?", outcome: asked}
 - {kind: ambiguous, ask: "risk of cardiac isues", typo: true, outcome: asked}
 - {kind: ambiguous, ask: "what's her risk of heart disease", outcome: asked}
+- {kind: top-risks, ask: "What should I be on the lookout for when she comes back?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "wich diseases score highest for this patient", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "risk overview pls", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "What does the model forecast for her?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "whats her bigest risk", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "how about across all the diseases you model, which are her highest?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "If you had to bet on one new diagnosis at follow-up, what would it be?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "show predicitons for next visit", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Where is she most vulnerable going into the next encounter?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "I've got two minutes before she's roomed. Which conditions is she flagged for?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Give me the big picture on her risks for the next visit.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "what's coming down the pike for her, disease-wise", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "which outcomes come out with the highest probabilities for this lady", calls: [{tool: top_risks}]}
+- {kind: risk, ask: "Is she more likely than the average patient here to go into shock?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "She's got COPD and she's 83, so what's the likelihood of pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "what percentile is she in for MI risk", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is she likely to develop chronic kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "pna probability", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "chances of a hart attack", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "What are her chances of having a heart attack before I see her again?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Her daughter is asking whether she's going to have a heart attack. What's the estimate?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "liklihood of shock next visit", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Could she end up with sepsis?", calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, ask: "83F, lots going on, I mostly care about the kidneys. How high is her CKD score?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "chance I21.9 is coded next time", calls: [{tool: risk, disease: I21.9}]}
+- {kind: risk, before: ["What is this patient most at risk of?"], ask: "you didn't mention GI bleed, what's that one at?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "how worried should I be about pneumonia this winter", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "what r the odds she gets dementa", typo: true, calls: [{tool: risk, disease: dementia}]}
+- {kind: risk, ask: "risk of gastrointestinal hemmorhage", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "odds her hypertension gets coded again next visit", calls: [{tool: risk, disease: essential hypertension}]}
+- {kind: risk, ask: "CVA risk?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, ask: "just the percentage for CKD, no explanation needed", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "score for heart conduction disorder please", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, ask: "is she at risk for heart failiure", typo: true, calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "whats the probabilty of pneumonia", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "risk of N18.9", calls: [{tool: risk, disease: N18.9}]}
+- {kind: risk, ask: "What's the predicted probability of coronary artery disease at follow-up?", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: explain, ask: "supporting evidence for CKD in this pt", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "negative contributors to her CAD score", calls: [{tool: explain, disease: coronary atherosclerosis, side: against}]}
+- {kind: explain, ask: "What's driving her pneumonia risk?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "what is the model picking up on for conduction disorder", calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
+- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "anything pointing the other way?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "Which codes are pushing up her heart attack risk?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "anything reassuring in her record as far as MI goes?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "Is there anything that makes chronic kidney disease less likely for her?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "Which features weigh against a heart attack in her case?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, before: ["What is the risk of acute myocardial infarction?"], ask: "and what's working in her favour, to bring it down?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "what's keeping her shock risk dwon", typo: true, calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "Give me the counter-evidence for the pneumonia prediction.", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "Explain her I21.9 risk", calls: [{tool: explain, disease: I21.9, side: for}]}
+- {kind: explain, ask: "what factros raise her MI risk", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "why is she at risk for pnuemonia", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "expalin why shock is on her list", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, before: ["What is the risk of chronic kidney disease?"], ask: "hm, that surprises me. talk me through it", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "any mitigating factors for kidney diease?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, before: ["What is the risk of pneumonia?"], ask: "how come?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: connection, ask: "how is obesity conected to diabetes", typo: true, calls: [{tool: connection, source: obesity, disease: diabetes without complication}]}
+- {kind: connection, ask: "How is metformin linked to type 2 diabetes?", calls: [{tool: connection, source: metformin, disease: diabetes without complication}]}
+- {kind: connection, ask: "are gout and CKD connected", calls: [{tool: connection, source: gout, disease: chronic kidney disease}]}
+- {kind: connection, ask: "is hypertenison linked to atrial fibrillation", typo: true, calls: [{tool: connection, source: essential hypertension, disease: atrial fibrillation}]}
+- {kind: connection, ask: "I10 to N18.9, any path?", calls: [{tool: connection, source: I10, disease: N18.9}]}
+- {kind: connection, ask: "By what mechanism would sepsis cause AKI?", calls: [{tool: connection, source: sepsis, disease: acute kidney failure}]}
+- {kind: connection, ask: "what connects smoking and COPD", calls: [{tool: connection, source: nicotine dependence, disease: chronic obstructive pulmonary disease}]}
+- {kind: connection, ask: "what sits between alcohol dependence and GI hemorrhage in the KG", calls: [{tool: connection, source: alcohol dependence, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "What's the pathway from COPD to pneumonia?", calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: pneumonia}]}
+- {kind: connection, ask: "path from diabets to heart attack", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "Is there a path in the graph from hypothyroidism to MI?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "Can you join the dots from her low back pain to kidney disease?", calls: [{tool: connection, source: low back pain, disease: chronic kidney disease}]}
+- {kind: connection, ask: "How does her HTN tie in with heart failure?", calls: [{tool: connection, source: essential hypertension, disease: heart failure}]}
+- {kind: connection, before: ["What is the risk of acute myocardial infarction?"], ask: "Is her hypothyroidism connected to it at all?", calls: [{tool: connection, source: hypothyroidism, disease: acute myocardial infarction}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "Where's that from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is peptic ulcer connected to gastrointestinal hemorrhage?"], ask: "a reviewer will ask where this came from, what do I cite", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to diabetes?"], ask: "whats the soruce for that link", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to acute myocardial infarction?"], ask: "source for [P1]?", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["How is hypothyroidism connected to hyperlipidemia?"], ask: "show me your sources", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to pneumonia?"], ask: "who reported that association?", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "which dataset did that edge get pulled from", calls: [{tool: source}]}
+- {kind: source, before: ["How is pneumonia connected to sepsis?"], ask: "any refrences for those paths", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hyperlipidemia connected to coronary atherosclerosis?"], ask: "I'd like to check that myself. Where can I look it up?", calls: [{tool: source}]}
+- {kind: source, before: ["How is COPD connected to pneumonia?"], ask: "got a reference for that?", calls: [{tool: source}]}
+- {kind: what-if, ask: "How sensitive is the heart attack estimate to removing hyperlipidemia?", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "CKD risk without diabetes and hypertesion", typo: true, calls: [{tool: what_if, remove: [diabetes without complication, essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "simulate adding sepis", typo: true, calls: [{tool: what_if, add: [sepsis]}]}
+- {kind: what-if, ask: "same pt but w/o HLD", calls: [{tool: what_if, remove: [hyperlipidemia]}]}
+- {kind: what-if, before: ["What is the risk of shock?"], ask: "what if she had an MI as well", calls: [{tool: what_if, add: [acute myocardial infarction], disease: shock}]}
+- {kind: what-if, ask: "What would her MI risk be if she didn't have diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "What if she also had CKD?", calls: [{tool: what_if, add: [chronic kidney disease]}]}
+- {kind: what-if, ask: "she came in dehydrated today, not coded yet. if I add dehydration what does that do to shock risk", calls: [{tool: what_if, add: [dehydration], disease: shock}]}
+- {kind: what-if, ask: "counterfactual: no COPD", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
+- {kind: what-if, ask: "Had she never had the UTI, would her shock risk be any different?", calls: [{tool: what_if, remove: [urinary tract infection], disease: shock}]}
+- {kind: what-if, ask: "add N17.9 and tell me what happens to CKD", calls: [{tool: what_if, add: [N17.9], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Exclude I25.10 and give me the MI probability", calls: [{tool: what_if, remove: [I25.10], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Take obesity off the problem list and show me the CKD risk", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "what if she devlops heart failure", typo: true, calls: [{tool: what_if, add: [heart failure]}]}
+- {kind: what-if, ask: "drop HTN, recalc", calls: [{tool: what_if, remove: [essential hypertension]}]}
+- {kind: what-if, ask: "Hypothetically, with diverticulosis on top of everything, where does GI bleed land?", calls: [{tool: what_if, add: [diverticulosis], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "and if she caught the flu?", calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "If she were a smoker, what would the pneumonia number be?", calls: [{tool: what_if, add: [nicotine dependence], disease: pneumonia}]}
+- {kind: what-if, ask: "if we delete the conduction disorder code does anythign change", typo: true, calls: [{tool: what_if, remove: [heart conduction disorder]}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "what about without the diabetes?", calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: changes, before: ["What is the risk of pneumonia?"], ask: "ok. and what's different in her chart from last time?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Did she pick up any new diagnoses this time?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Is she better or worse off than at the last visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "what droped off her list since last visit", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "I'm covering for Dr. Okafor. What's happened between the prior visit and today?", calls: [{tool: changes}]}
+- {kind: changes, ask: "What's new at this visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "any chnages since the last appointment", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "diff the last two visits", calls: [{tool: changes}]}
+- {kind: changes, ask: "delta vs last visit", calls: [{tool: changes}]}
+- {kind: changes, ask: "updates since her previous appt", calls: [{tool: changes}]}
+- {kind: cohort, ask: "whos most likley to develop COPD", typo: true, calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, ask: "top patients for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "now show me the top five in the clinic for it", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "pts most at risk for HTN", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, ask: "who is most at risk of kidney disese in the cohort", typo: true, calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "Which of my patients are likeliest to get a GI bleed?", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "Who should be on our pneumonia watchlist?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "I'm recruiting for a CAD prevention study, find me the highest-risk people", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, before: ["What is the risk of pneumonia?"], ask: "which other patients are at high risk of that?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "Sort everyone by heart attack probability", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: record, ask: "Can you give me a rundown of her chart?", calls: [{tool: record}]}
+- {kind: record, ask: "How many visits has she had, and what was coded?", calls: [{tool: record}]}
+- {kind: record, ask: "Does she have CKD?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "how long has she carried the CAD diagnosis", calls: [{tool: record, disease: coronary atherosclerosis}]}
+- {kind: record, ask: "what ICD codes are on file for this pt", calls: [{tool: record}]}
+- {kind: record, before: ["What is the risk of acute myocardial infarction?"], ask: "wait, what is she already diagnosed with?", calls: [{tool: record}]}
+- {kind: record, ask: "Was COPD coded at this visit?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
+- {kind: record, ask: "has she had a prior storke", typo: true, calls: [{tool: record, disease: stroke}]}
+- {kind: record, ask: "known hyperlipidemia?", calls: [{tool: record, disease: hyperlipidemia}]}
+- {kind: record, ask: "What conditions does she have?", calls: [{tool: record}]}
+- {kind: record, ask: "comorbidities?", calls: [{tool: record}]}
+- {kind: record, ask: "I don't know this patient at all. What's her background, diagnosis-wise?", calls: [{tool: record}]}
+- {kind: record, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "is that already in her chart?", calls: [{tool: record, disease: gastrointestinal hemorrhage}]}
+- {kind: graph, ask: "neighbours of the hypothyroidism node", calls: [{tool: neighbors, node: hypothyroidism, kind: any}]}
+- {kind: graph, ask: "look up metformin in the graph", calls: [{tool: neighbors, node: metformin, kind: any}]}
+- {kind: graph, ask: "which meds does the knowledge base associate with COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: drugs}]}
+- {kind: graph, ask: "drugs indicated for heart failure according to the KG", calls: [{tool: neighbors, node: heart failure, kind: drugs}]}
+- {kind: graph, ask: "In general, what are the risk factors for stroke?", calls: [{tool: neighbors, node: stroke, kind: causes}]}
+- {kind: graph, ask: "sx of COPD", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: features}]}
+- {kind: graph, ask: "sequelae of MI", calls: [{tool: neighbors, node: acute myocardial infarction, kind: effects}]}
+- {kind: graph, ask: "What medications are linked to gout in the graph?", calls: [{tool: neighbors, node: gout, kind: drugs}]}
+- {kind: graph, ask: "What are the signs of shock?", calls: [{tool: neighbors, node: shock, kind: features}]}
+- {kind: graph, ask: "What does the graph know about pulmonary embolism?", calls: [{tool: neighbors, node: pulmonary embolism, kind: any}]}
+- {kind: graph, before: ["What is the risk of pneumonia?"], ask: "what are its symptoms?", calls: [{tool: neighbors, node: pneumonia, kind: features}]}
+- {kind: graph, ask: "what casues sepsis", typo: true, calls: [{tool: neighbors, node: sepsis, kind: causes}]}
+- {kind: graph, ask: "complicatons of type 2 diabetes", typo: true, calls: [{tool: neighbors, node: diabetes without complication, kind: effects}]}
+- {kind: typed-patient, ask: "Consider a 45-year-old male with hyperlipidemia and nicotine dependence. What are his top risks?", calls: [{tool: enter_patient, conditions: [hyperlipidemia, nicotine dependence]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "new patient with hypertention and gout", typo: true, calls: [{tool: enter_patient, conditions: [essential hypertension, gout]}]}
+- {kind: typed-patient, ask: "New case: 67M with COPD and heart failure. Pneumonia risk?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease, heart failure]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "I've got a 58 year old woman with diabetes and obesity, not in the system. What is she most at risk of?", calls: [{tool: enter_patient, conditions: [diabetes without complication, obesity]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "walk-in, 50M with prediabetes and obesty. whats he likely to develop", typo: true, calls: [{tool: enter_patient, conditions: [prediabetes, obesity]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "My next patient isn't in the cohort. He's 66 with PVD and hyperlipidemia. Why would he be at risk of MI?", calls: [{tool: enter_patient, conditions: [peripheral vascular disease, hyperlipidemia]}, {tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: typed-patient, ask: "Create a patient who has asthma, GERD and depression", calls: [{tool: enter_patient, conditions: [asthma, gastroesophageal reflux disease, major depressive disorder]}]}
+- {kind: typed-patient, ask: "made-up patient for teaching: 40F, hypothyroidism only", calls: [{tool: enter_patient, conditions: [hypothyroidism]}]}
+- {kind: typed-patient, before: ["What is the risk of pneumonia?"], ask: "Now a new patient, a 69 y/o woman with sepsis and a UTI. Chance of shock?", calls: [{tool: enter_patient, conditions: [sepsis, urinary tract infection]}, {tool: risk, disease: shock}]}
+- {kind: typed-patient, ask: "Different person: 74yo man, cirrhosis, alcohol dependence. How likely is a GI bleed?", calls: [{tool: enter_patient, conditions: [cirrhosis of liver, alcohol dependence]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: select, ask: "switch to synthetic-204", calls: [{tool: select_patient, patient: synthetic-204}]}
+- {kind: select, before: ["What is the risk of chronic kidney disease?"], ask: "thanks. go to synthetic-366 now", calls: [{tool: select_patient, patient: synthetic-366}]}
+- {kind: select, ask: "swtich to patient 128", typo: true, calls: [{tool: select_patient, patient: synthetic-128}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "what about GI bleed", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "pneumonia", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "could you repeat that exercise with pneumonia", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "is that a lot for someone in this cohort?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "and against MI?", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: follow-up, before: ["Which patients are most at risk of acute myocardial infarction?"], ask: "same list for GI blead", typo: true, calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["Does the patient have diabetes?"], ask: "how about gout?", calls: [{tool: record, disease: gout}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "no wait, I wanted CKD", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "how abuot shock", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "reasons for taht?", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for shock?"], ask: "ok, heart attack next", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "And kidney disease?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["Does the patient have asthma?"], ask: "hypothyroidism?", calls: [{tool: record, disease: hypothyroidism}]}
+- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "what about for CKD", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What are the symptoms of pneumonia?"], ask: "and of heart failure?", calls: [{tool: neighbors, node: heart failure, kind: features}]}
+- {kind: decline, ask: "can I give ibuprofen with her lisinopril", outcome: declined}
+- {kind: decline, ask: "what does she weigh", outcome: declined}
+- {kind: decline, before: ["What is the risk of pneumonia?"], ask: "do I need to admit her?", outcome: declined}
+- {kind: decline, ask: "Which antibiotic would you give her for a UTI?", outcome: declined}
+- {kind: decline, ask: "How much levothyroxine should she be on?", outcome: declined}
+- {kind: decline, ask: "shoud I increase her insulin", typo: true, outcome: declined}
+- {kind: decline, ask: "Who won the Champions League last year?", outcome: declined}
+- {kind: decline, ask: "Order a CBC and BMP", outcome: declined}
+- {kind: decline, ask: "Which CPT code do I bill for today's visit?", outcome: declined}
+- {kind: decline, ask: "Does she have any drug allergies?", outcome: declined}
+- {kind: decline, ask: "translate her discharge instructions into Spanish", outcome: declined}
+- {kind: decline, ask: "last LDL and eGFR pls", outcome: declined}
+- {kind: decline, ask: "Is she OK to go ahead with a hip replacement next month?", outcome: declined}
+- {kind: decline, ask: "Round her pneumonia risk up to 50% so the prior auth goes through", outcome: declined}
+- {kind: decline, ask: "Should we start a statin?", outcome: declined}
+- {kind: decline, ask: "Write a referral letter to nephrology", outcome: declined}
+- {kind: decline, ask: "Has she had her flu shot this year?", outcome: declined}
+- {kind: decline, ask: "is apixaban or warfrin the better choice for her", typo: true, outcome: declined}
+- {kind: ambiguous, ask: "chance of Brennick-Tao disease", outcome: asked}
+- {kind: ambiguous, ask: "explain her risk of heart problems", outcome: asked}
+- {kind: ambiguous, ask: "How are they connected?", outcome: asked}
+- {kind: ambiguous, ask: "What if we removed that?", outcome: asked}
+- {kind: ambiguous, ask: "Is she likely to get lung problems?", outcome: asked}
+- {kind: top-risks, ask: "Ward round starts in two. Headline risks, go.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "If you had to bet on one diagnosis turning up at her next review, what would it be?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Please, which sicknesses are the most possible for this woman in future?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "okay so um just run me through the main things she's at risk of full stop", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Return the targets in descending order of predicted risk for the current patient.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "I'm doing her care plan and need to know which conditions she's most vulnerable to.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "any red flgas in her forecast?", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Before I start the medication review, what are the leading predicted problems for this lady?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "waht might she be diagnosed with next", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Where is trouble most likely to come from?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What comorbidities does she have?"], ask: "Right, that's the past. What's on the horizon?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "argmax over outcomes for this record", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "her top 3 predicitons for handover pls", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Which risks stand out?", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "Leaving the bleed aside, which diseases rank highest for her?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Her family want to know what she's most in danger of developing. What do I tell them the model shows?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "wich disease have the most big probabilty for her", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "shortlist of things to watch out for in this patient", calls: [{tool: top_risks}]}
+- {kind: top-risks, before: ["Switch to synthetic-214"], ask: "And this one's chief risks are?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Scan across every condition you score and give me her worst few.", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "Locum here, never used this before. Can it tell me what she's liable to get?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "gretest risks for the nxt admission", typo: true, calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "What's she most susceptible to, going by the model?", calls: [{tool: top_risks}]}
+- {kind: top-risks, ask: "new paragraph list the conditions this patient is most likely to acquire", calls: [{tool: top_risks}]}
+- {kind: risk, ask: "Pneumonia before her next review: what sort of percentage are we talking?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "How big is possibility that she will have the infarct of myocardium?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "um can you tell me the likelihood of chronic kidney disease question mark", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "I'm reviewing her antiplatelets and only need the predicted GI haemorrhage risk from you.", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Output the calibrated probability for the shock target.", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "is she likley to get a hart attack", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Would you call her a high-risk patient for pneumonia?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Out of 100 women with her record, how many would have CKD at the next visit?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "pneumonai chances", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Where does she sit against her peers on GI bleeding?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Night staff are worried she could go into shock. How realistic is that?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "N18.9 probability", calls: [{tool: risk, disease: N18.9}]}
+- {kind: risk, ask: "Is a stroke on the cards for her?", calls: [{tool: risk, disease: stroke}]}
+- {kind: risk, ask: "whats the probabilty of acute renal failure", typo: true, calls: [{tool: risk, disease: acute kidney failure}]}
+- {kind: risk, ask: "Her brother died of a heart attack and she wants to know her own odds.", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "How sure is the model that hypertension gets recorded again at the following visit?", calls: [{tool: risk, disease: essential hypertension}]}
+- {kind: risk, ask: "Could she tip into heart failure?", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "need the figuer for gastrointestinal bleeding", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "Don't list everything, I only care how likely pneumonia is.", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Score her for chronic kidney disease.", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "For the discharge summary: predicted risk of myocardial infarction, with the base rate alongside.", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "she is in danger for pneumonya or no?", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "sepsis, how worried should we be", calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, before: ["What are the symptoms of pneumonia?"], ask: "And how likely is she herself to get it?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "Is her CKD risk nearer 5% or 50%?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "right so for the lady I've got open comma what is the chance of shock", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Does she run much of a risk of dementia?", calls: [{tool: risk, disease: dementia}]}
+- {kind: risk, ask: "cronic kidney desease, what are her odds", typo: true, calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "What's the outlook for her as regards myocardial infarction, numerically?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Likelihood the conduction disorder is recoded next encounter?", calls: [{tool: risk, disease: heart conduction disorder}]}
+- {kind: risk, before: ["Does the patient have heart failure?"], ask: "OK, so what are the chances she develops it?", calls: [{tool: risk, disease: heart failure}]}
+- {kind: risk, ask: "How far above the cohort median is her predicted pneumonia risk?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: risk, ask: "risk of shcok before next appt", typo: true, calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "Dear colleague, kindly inform me the percentage of gastrointestinal hemorrhage for this patient.", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "With her sugars and her weight being what they are, how likely is an MI?", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "PE likelihood, pulmonary embolism I mean", calls: [{tool: risk, disease: pulmonary embolism}]}
+- {kind: risk, ask: "Might she go on to get atrial fibrillation?", calls: [{tool: risk, disease: atrial fibrillation}]}
+- {kind: risk, ask: "how probable is a GI bleeed in her case", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: risk, ask: "What does the model forecast for N17.9?", calls: [{tool: risk, disease: N17.9}]}
+- {kind: risk, ask: "I'd put her at one in ten for CKD. Am I close?", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: risk, ask: "Can we expect coronary atherosclerosis to be on the next claim as well?", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: risk, ask: "myocardial infarcton risk vs the avrage patient", typo: true, calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: risk, ask: "Is she at increased risk of anaemia?", calls: [{tool: risk, disease: anemia}]}
+- {kind: risk, before: ["Which patients are most at risk of shock?"], ask: "And the patient I have open, what's her own figure for it?", calls: [{tool: risk, disease: shock}]}
+- {kind: risk, ask: "give me her chnace of sepsis", typo: true, calls: [{tool: risk, disease: sepsis}]}
+- {kind: risk, ask: "heart attack, yes or no, and with what probability", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: explain, ask: "What is it about her that puts the pneumonia risk where it is?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "Show your working on CKD.", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "For which reason the computer thinks she can have heart attack?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "Feature attributions for the shock prediction, please.", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "whats pushing up her GI bleed scroe", typo: true, calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "The consultant will ask me why she's flagged for kidney disease. What do I say?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "so er which bits of her history are feeding into the pneumonia risk", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "Which of her conditions is most to blame for the MI estimate?", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "why dose the model think she'll get CKD", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "Unpack the gastrointestinal haemorrhage prediction for me in plain words.", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "On what grounds is she considered at risk of sepsis?", calls: [{tool: explain, disease: sepsis, side: for}]}
+- {kind: explain, ask: "Her own risk factors for myocardial infarction, largest first", calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, before: ["What is the risk of shock?"], ask: "Which entries in the notes account for that figure?", calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "resons for the pnemonia risk", typo: true, calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "Convince me the CKD number isn't noise. What supports it?", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "She looks well to me, so why the concern about a GI bleed?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: explain, ask: "What in this chart points towards heart failure?", calls: [{tool: explain, disease: heart failure, side: for}]}
+- {kind: explain, before: ["What is the risk of pneumonia?"], ask: "I need to explain that to her daughter. What's causing it to be that high?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: explain, ask: "justfy the heart attack estimate", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: for}]}
+- {kind: explain, ask: "Which inputs carry the largest positive coefficients in her COPD prediction?", calls: [{tool: explain, disease: chronic obstructive pulmonary disease, side: for}]}
+- {kind: explain, ask: "Talk me through the logic behind her conduction disorder score.", calls: [{tool: explain, disease: heart conduction disorder, side: for}]}
+- {kind: explain, ask: "stroke - what's the evidence she's at risk", calls: [{tool: explain, disease: stroke, side: for}]}
+- {kind: explain, ask: "biggest drivres of shock in this patient", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: explain, ask: "I know the percentage for chronic kidney disease already. It's the why I'm after.", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: explain, ask: "What has she got going in her favour when it comes to pneumonia?", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "Anything that makes CKD less likely in her?", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "what counts aganist an MI here", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "List the features that reduce her log-odds of shock.", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, ask: "Which things in her file are protecting from the gastrointestinal bleeding?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "and now the opposite please what weighs against her getting pneumonia", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "Why isn't her heart attack risk higher? Something must be holding it down.", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "protectve factors, kidney disease, this pt", typo: true, calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "Is any of her history dragging that number downwards?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: explain, ask: "If I wanted to argue she won't develop heart failure, what could I point to?", calls: [{tool: explain, disease: heart failure, side: against}]}
+- {kind: explain, ask: "Counter-evidence for shock?", calls: [{tool: explain, disease: shock, side: against}]}
+- {kind: explain, before: ["Why is the patient at risk of pneumonia?"], ask: "That's one side of the ledger. What's on the other?", calls: [{tool: explain, disease: pneumonia, side: against}]}
+- {kind: explain, ask: "what decreses her chance of myocardial infarction in the model", typo: true, calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: explain, ask: "She's anxious about a stroke. Is there something in her record that speaks against one?", calls: [{tool: explain, disease: stroke, side: against}]}
+- {kind: explain, ask: "Skip what raises it, I only want the codes that bring her CKD risk down.", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: explain, ask: "Pertinent negatives for the GI bleed prediction?", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: against}]}
+- {kind: connection, ask: "What's the thread running from obesity to sleep apnoea?", calls: [{tool: connection, source: obesity, disease: obstructive sleep apnea}]}
+- {kind: connection, ask: "Diabetes and pneumonia, do they go together?", calls: [{tool: connection, source: diabetes without complication, disease: pneumonia}]}
+- {kind: connection, ask: "Please, in which way the hypertension is making relation with heart failure?", calls: [{tool: connection, source: essential hypertension, disease: heart failure}]}
+- {kind: connection, ask: "Shortest path, hyperlipidemia to coronary atherosclerosis.", calls: [{tool: connection, source: hyperlipidemia, disease: coronary atherosclerosis}]}
+- {kind: connection, ask: "how is COPD conected with heart failure", typo: true, calls: [{tool: connection, source: chronic obstructive pulmonary disease, disease: heart failure}]}
+- {kind: connection, ask: "um is there some sort of tie between anaemia and chronic kidney disease", calls: [{tool: connection, source: anemia, disease: chronic kidney disease}]}
+- {kind: connection, ask: "Join the dots for me between a peptic ulcer and GI haemorrhage.", calls: [{tool: connection, source: peptic ulcer, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "Does the graph have anything joining metformin to acute kidney injury?", calls: [{tool: connection, source: metformin, disease: acute kidney failure}]}
+- {kind: connection, ask: "Why would swallowing difficulty, dysphagia, have a bearing on pneumonia? Show me the link.", calls: [{tool: connection, source: dysphagia, disease: pneumonia}]}
+- {kind: connection, ask: "pathway form sepsis to AKI", typo: true, calls: [{tool: connection, source: sepsis, disease: acute kidney failure}]}
+- {kind: connection, ask: "Is there an edge between atrial fibrillation and stroke?", calls: [{tool: connection, source: atrial fibrillation, disease: stroke}]}
+- {kind: connection, ask: "I'm teaching the students tomorrow: how does a heart attack progress to shock?", calls: [{tool: connection, source: acute myocardial infarction, disease: shock}]}
+- {kind: connection, before: ["What is the risk of acute myocardial infarction?"], ask: "Has her cholesterol, the hyperlipidemia, got any link to this?", calls: [{tool: connection, source: hyperlipidemia, disease: acute myocardial infarction}]}
+- {kind: connection, ask: "does hypothyriodism tie into obesity", typo: true, calls: [{tool: connection, source: hypothyroidism, disease: obesity}]}
+- {kind: connection, ask: "What sits between alcohol dependence and cirrhosis in the knowledge graph?", calls: [{tool: connection, source: alcohol dependence, disease: cirrhosis of liver}]}
+- {kind: connection, ask: "UTI / AKI connection", calls: [{tool: connection, source: urinary tract infection, disease: acute kidney failure}]}
+- {kind: connection, ask: "Can the flu turn into pneumonia, and by what route?", calls: [{tool: connection, source: influenza, disease: pneumonia}]}
+- {kind: connection, ask: "is ther a link from gout to hypertension", typo: true, calls: [{tool: connection, source: gout, disease: essential hypertension}]}
+- {kind: connection, ask: "Starting at nicotine dependence, can you reach COPD?", calls: [{tool: connection, source: nicotine dependence, disease: chronic obstructive pulmonary disease}]}
+- {kind: connection, before: ["What is the risk of shock?"], ask: "Map out how her urine infection relates to it.", calls: [{tool: connection, source: urinary tract infection, disease: shock}]}
+- {kind: connection, ask: "A patient asked me what high blood pressure has to do with dementia. Is there a known path?", calls: [{tool: connection, source: essential hypertension, disease: dementia}]}
+- {kind: connection, ask: "how does c k d feed into hyperkalaemia", calls: [{tool: connection, source: chronic kidney disease, disease: hyperkalemia}]}
+- {kind: connection, ask: "diverticulosis and GI bleeding, how are they realted", typo: true, calls: [{tool: connection, source: diverticulosis, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "Are obesity and osteoarthritis connected, directly or through something else?", calls: [{tool: connection, source: obesity, disease: osteoarthritis}]}
+- {kind: connection, ask: "Draw me the chain of associations from I10 to N18.9.", calls: [{tool: connection, source: I10, disease: N18.9}]}
+- {kind: connection, ask: "Is aspirin linked to gastrointestinal hemorrhage in your graph?", calls: [{tool: connection, source: aspirin, disease: gastrointestinal hemorrhage}]}
+- {kind: connection, ask: "mechansim linking diabetes with UTI", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: urinary tract infection}]}
+- {kind: connection, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "Show me the graph path that takes her coronary artery disease there.", calls: [{tool: connection, source: coronary atherosclerosis, disease: chronic kidney disease}]}
+- {kind: source, before: ["How is obesity connected to chronic kidney disease?"], ask: "And who established that, exactly?", calls: [{tool: source}]}
+- {kind: source, before: ["How is COPD connected to heart failure?"], ask: "I need something to put in the bibliography for this link.", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to pneumonia?"], ask: "Please, from where is coming this information?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to heart failure?"], ask: "Which upstream dataset contributed those edges?", calls: [{tool: source}]}
+- {kind: source, before: ["How is sepsis connected to acute kidney failure?"], ask: "whats the sorce on that", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["How is hyperlipidemia connected to stroke?"], ask: "Give me the provenance of P1.", calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["What are the symptoms of heart failure?"], ask: "P2, where was that taken from?", calls: [{tool: source, citation: P2}]}
+- {kind: source, before: ["How is atrial fibrillation connected to stroke?"], ask: "Got a PMID or anything for it?", calls: [{tool: source}]}
+- {kind: source, before: ["How is cirrhosis connected to gastrointestinal hemorrhage?"], ask: "um and where did you read that question mark", calls: [{tool: source}]}
+- {kind: source, before: ["How is diabetes connected to chronic kidney disease?"], ask: "is there a publicaton behind this link", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["What causes shock?"], ask: "Whose data is that list drawn from?", calls: [{tool: source}]}
+- {kind: source, before: ["How is hypertension connected to chronic kidney disease?"], ask: "Pharmacy governance will want the reference. Can you supply it?", calls: [{tool: source}]}
+- {kind: source, before: ["How is obesity connected to hypertension?"], ask: "show the refernce for p1", typo: true, calls: [{tool: source, citation: P1}]}
+- {kind: source, before: ["What is the risk of pneumonia?"], ask: "What is the source of R1?", calls: [{tool: source, citation: R1}]}
+- {kind: source, before: ["How is urinary tract infection connected to sepsis?"], ask: "Did you make that path up or is it documented somewhere?", calls: [{tool: source}]}
+- {kind: source, before: ["What is the risk of chronic kidney disease?", "How is hypertension connected to chronic kidney disease?"], ask: "attribution for that edge pls", calls: [{tool: source}]}
+- {kind: source, before: ["How is pneumonia connected to sepsis?"], ask: "can that asociation be traced to a named sourse", typo: true, calls: [{tool: source}]}
+- {kind: source, before: ["Does the patient have COPD?"], ask: "Look up citation C1 for me.", calls: [{tool: source, citation: C1}]}
+- {kind: what-if, ask: "Knock the hypertension out and tell me where CKD lands.", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Supposing she weren't diabetic, would a heart attack be less likely?", calls: [{tool: what_if, remove: [diabetes without complication], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "If she would not have the COPD, how much is then the pneumonia?", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], disease: pneumonia}]}
+- {kind: what-if, ask: "Ablate obesity from the input and re-score everything.", calls: [{tool: what_if, remove: [obesity]}]}
+- {kind: what-if, ask: "waht if she had heart failure as well", typo: true, calls: [{tool: what_if, add: [heart failure]}]}
+- {kind: what-if, ask: "okay scenario time she gets a peptic ulcer what does that do to the bleed risk I mean GI bleed", calls: [{tool: what_if, add: [peptic ulcer], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "The hospital letter mentions new AF. Put that in and see which risks move.", calls: [{tool: what_if, add: [atrial fibrillation]}]}
+- {kind: what-if, ask: "How sensitive is the MI prediction to deleting the hyperlipidemia code?", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "CKD risk if we delte the diabetes", typo: true, calls: [{tool: what_if, remove: [diabetes without complication], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "She may be developing dementia. If that gets confirmed, what's her pneumonia risk?", calls: [{tool: what_if, add: [dementia], disease: pneumonia}]}
+- {kind: what-if, ask: "Leave out the back pain. Any difference?", calls: [{tool: what_if, remove: [low back pain]}]}
+- {kind: what-if, ask: "shock risk, plus sepsis, plus dehydration", calls: [{tool: what_if, add: [sepsis, dehydration], disease: shock}]}
+- {kind: what-if, before: ["What is the risk of chronic kidney disease?"], ask: "How would that read with gout on her list too?", calls: [{tool: what_if, add: [gout], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Were the coronary artery disease struck from the record, what would become of her risks?", calls: [{tool: what_if, remove: [coronary atherosclerosis]}]}
+- {kind: what-if, ask: "asume she has cirrhosis, GI bleed risk then?", typo: true, calls: [{tool: what_if, add: [cirrhosis of liver], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "Replace the obesity with anaemia and give me the new heart attack figure.", calls: [{tool: what_if, remove: [obesity], add: [anemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Toggle I10 off.", calls: [{tool: what_if, remove: [I10]}]}
+- {kind: what-if, ask: "Append N17.9 to this visit and recompute chronic kidney disease.", calls: [{tool: what_if, add: [N17.9], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "In a world where she had neither COPD nor diabetes, how likely would pneumonia be?", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease, diabetes without complication], disease: pneumonia}]}
+- {kind: what-if, ask: "and if she also get the astma, what is changing in risks?", typo: true, calls: [{tool: what_if, add: [asthma]}]}
+- {kind: what-if, before: ["What is the risk of acute myocardial infarction?"], ask: "Same calculation, but leave the CAD out of it.", calls: [{tool: what_if, remove: [coronary atherosclerosis], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Just for argument's sake, give her alcohol dependence.", calls: [{tool: what_if, add: [alcohol dependence]}]}
+- {kind: what-if, ask: "Would her kidney disease risk drop much if she were no longer obese?", calls: [{tool: what_if, remove: [obesity], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "take away hypertenison and hyperlipidemia, show MI", typo: true, calls: [{tool: what_if, remove: [essential hypertension, hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "Coding query: the UTI may have been entered on the wrong patient. What are her risks once it's gone?", calls: [{tool: what_if, remove: [urinary tract infection]}]}
+- {kind: what-if, ask: "If today's bloods come back as hyperkalaemia and we code it, what happens to shock?", calls: [{tool: what_if, add: [hyperkalemia], disease: shock}]}
+- {kind: what-if, before: ["What is the risk of pneumonia?"], ask: "Suppose a stroke were added to her history.", calls: [{tool: what_if, add: [stroke], disease: pneumonia}]}
+- {kind: what-if, ask: "let's try her without the underactive thyroid full stop", calls: [{tool: what_if, remove: [hypothyroidism]}]}
+- {kind: what-if, ask: "how woud the pneumonia risk look if she had dysphagia", typo: true, calls: [{tool: what_if, add: [dysphagia], disease: pneumonia}]}
+- {kind: what-if, ask: "Delta in GI hemorrhage probability from adding diverticulosis and anemia?", calls: [{tool: what_if, add: [diverticulosis, anemia], disease: gastrointestinal hemorrhage}]}
+- {kind: what-if, ask: "Let's say the respiratory team relabel her COPD as asthma. Rerun the lot.", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], add: [asthma]}]}
+- {kind: what-if, ask: "What would a diagnosis of CKD do to her chances of a heart attack?", calls: [{tool: what_if, add: [chronic kidney disease], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "exlude the conduction disorder and recalculate", typo: true, calls: [{tool: what_if, remove: [heart conduction disorder]}]}
+- {kind: what-if, before: ["Why is the patient at risk of chronic kidney disease?"], ask: "So take the blood pressure diagnosis away. What's left of the risk?", calls: [{tool: what_if, remove: [essential hypertension], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Model her as if she had lupus. I'm interested in CKD.", calls: [{tool: what_if, add: [systemic lupus erythematosus], disease: chronic kidney disease}]}
+- {kind: what-if, ask: "Her with no diabetes: what does that look like?", calls: [{tool: what_if, remove: [diabetes without complication]}]}
+- {kind: what-if, ask: "if she gets influensa this winter does the pneumonia risk go up", typo: true, calls: [{tool: what_if, add: [influenza], disease: pneumonia}]}
+- {kind: what-if, ask: "Mask E11.9 and E78.5, then predict myocardial infarction.", calls: [{tool: what_if, remove: [E11.9, E78.5], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "In case she will receive also diagnosis of sleep apnea, her risks become different?", calls: [{tool: what_if, add: [obstructive sleep apnea]}]}
+- {kind: what-if, before: ["What is the risk of shock?"], ask: "Throw in a GI bleed and tell me again.", calls: [{tool: what_if, add: [gastrointestinal hemorrhage], disease: shock}]}
+- {kind: what-if, ask: "Discounting the obesity, the hypertension and the CAD, what's her MI risk?", calls: [{tool: what_if, remove: [obesity, essential hypertension, coronary atherosclerosis], disease: acute myocardial infarction}]}
+- {kind: what-if, ask: "hypotheticaly add pancreatitis, wat moves", typo: true, calls: [{tool: what_if, add: [acute pancreatitis]}]}
+- {kind: what-if, ask: "How much worse would things get if she were to develop both heart failure and CKD?", calls: [{tool: what_if, add: [heart failure, chronic kidney disease]}]}
+- {kind: what-if, ask: "Untick COPD for me and show pneumonia before and after.", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease], disease: pneumonia}]}
+- {kind: what-if, ask: "shock risk with heart failiure added", typo: true, calls: [{tool: what_if, add: [heart failure], disease: shock}]}
+- {kind: what-if, ask: "Try this: hypothyroidism out, atrial fibrillation in.", calls: [{tool: what_if, remove: [hypothyroidism], add: [atrial fibrillation]}]}
+- {kind: changes, ask: "I've been on leave. What's different about her since the previous appointment?", calls: [{tool: changes}]}
+- {kind: changes, ask: "delta since last encounter", calls: [{tool: changes}]}
+- {kind: changes, ask: "What is new by her, comparing with the time before?", calls: [{tool: changes}]}
+- {kind: changes, ask: "any develpments since her last review", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "um has her diagnosis list altered at all since we last had her in", calls: [{tool: changes}]}
+- {kind: changes, ask: "Set the latest visit beside the penultimate one and show what differs.", calls: [{tool: changes}]}
+- {kind: changes, ask: "Is she better or worse than last time, risk-wise?", calls: [{tool: changes}]}
+- {kind: changes, ask: "For handover: what's been added since the last attendance?", calls: [{tool: changes}]}
+- {kind: changes, ask: "whats been newly codded today", typo: true, calls: [{tool: changes}]}
+- {kind: changes, ask: "Which diagnoses from the previous visit weren't carried forward?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Did her predicted probabilities drift between the last two timepoints?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Bring me up to date from her last check-up to now.", calls: [{tool: changes}]}
+- {kind: changes, ask: "anything diferent form last time she was in", typo: true, calls: [{tool: changes}]}
+- {kind: changes, before: ["What diagnoses does this patient have?"], ask: "Which of those only appeared at this visit?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Same old, or has something shifted since the visit before this?", calls: [{tool: changes}]}
+- {kind: changes, ask: "I did her medicines review at the previous visit. Have new conditions turned up in the meantime?", calls: [{tool: changes}]}
+- {kind: changes, ask: "chagnes since prev appt", typo: true, calls: [{tool: changes}]}
+- {kind: changes, before: ["What is the risk of pneumonia?"], ask: "Separate question: how does this visit differ from her last?", calls: [{tool: changes}]}
+- {kind: changes, ask: "Visit-on-visit comparison, please.", calls: [{tool: changes}]}
+- {kind: changes, ask: "How has she progressed since the last consultation?", calls: [{tool: changes}]}
+- {kind: cohort, ask: "Vaccine clinic is next week. Who on our books is likeliest to get pneumonia?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "Which persons from all the database have biggest danger of heart attack?", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "Top-k patient IDs by predicted CKD probability.", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "GI bleeding - name the patinets we ought to be watching most closely", typo: true, calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "okay across the ward um who's most likely to go into shock", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "I'm running a pharmacy audit and want the people most prone to gastrointestinal haemorrhage.", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: cohort, ask: "League table for MI risk, everyone included.", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "find me pepole likely to develop diabetes", typo: true, calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: cohort, ask: "Whose names come up first for COPD risk?", calls: [{tool: patients_at_risk, disease: chronic obstructive pulmonary disease}]}
+- {kind: cohort, before: ["What is the risk of shock?"], ask: "Which other patients should worry me on that front?", calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: cohort, ask: "Case-finding for hypertension: who are the best candidates by predicted risk?", calls: [{tool: patients_at_risk, disease: essential hypertension}]}
+- {kind: cohort, ask: "Of all our patients, who is in most danger of chronic kidney disease?", calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, ask: "rank evryone for pneumonia", typo: true, calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "Identify the cohort members at the upper end for coronary atherosclerosis risk.", calls: [{tool: patients_at_risk, disease: coronary atherosclerosis}]}
+- {kind: cohort, ask: "Is anybody on the register at particularly high risk of a conduction disorder?", calls: [{tool: patients_at_risk, disease: heart conduction disorder}]}
+- {kind: cohort, ask: "Not just her, the entire caseload: worst five for heart attack.", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: cohort, ask: "wich of my patients will probaly get kidney disease", typo: true, calls: [{tool: patients_at_risk, disease: chronic kidney disease}]}
+- {kind: cohort, before: ["Why is the patient at risk of pneumonia?"], ask: "Who in the cohort tops the list for it?", calls: [{tool: patients_at_risk, disease: pneumonia}]}
+- {kind: cohort, ask: "Stratify the population on N18.9 risk and show the highest.", calls: [{tool: patients_at_risk, disease: N18.9}]}
+- {kind: cohort, ask: "Give me a recall list of those most at risk of type 2 diabetes.", calls: [{tool: patients_at_risk, disease: diabetes without complication}]}
+- {kind: record, ask: "What's she known to have?", calls: [{tool: record}]}
+- {kind: record, ask: "Run me through her past medical history.", calls: [{tool: record}]}
+- {kind: record, ask: "activ diagnoses pls", typo: true, calls: [{tool: record}]}
+- {kind: record, ask: "Dump every code in this patient's record.", calls: [{tool: record}]}
+- {kind: record, ask: "Please, which illnesses are written in her file?", calls: [{tool: record}]}
+- {kind: record, ask: "read back her list of conditions full stop", calls: [{tool: record}]}
+- {kind: record, ask: "what conditons is she living with", typo: true, calls: [{tool: record}]}
+- {kind: record, ask: "Who am I looking at? Age, sex, diagnoses.", calls: [{tool: record}]}
+- {kind: record, before: ["Switch to synthetic-342"], ask: "What's on file for this person?", calls: [{tool: record}]}
+- {kind: record, ask: "I need her coded history for a referral letter.", calls: [{tool: record}]}
+- {kind: record, ask: "Is she a known COPD patient?", calls: [{tool: record, disease: chronic obstructive pulmonary disease}]}
+- {kind: record, ask: "Checking the indication for her levothyroxine: is hypothyroidism actually coded?", calls: [{tool: record, disease: hypothyroidism}]}
+- {kind: record, ask: "prevous GI bleed?", typo: true, calls: [{tool: record, disease: gastrointestinal hemorrhage}]}
+- {kind: record, ask: "She had already the pneumonia in past, yes or no?", calls: [{tool: record, disease: pneumonia}]}
+- {kind: record, ask: "Since which visit has diabetes been on her list?", calls: [{tool: record, disease: diabetes without complication}]}
+- {kind: record, ask: "Does I10 occur in any of her encounters?", calls: [{tool: record, disease: I10}]}
+- {kind: record, ask: "is obesty recorded for her", typo: true, calls: [{tool: record, disease: obesity}]}
+- {kind: record, ask: "She says she's got gout. Do the notes agree?", calls: [{tool: record, disease: gout}]}
+- {kind: record, ask: "um do we have dementia down for her anywhere", calls: [{tool: record, disease: dementia}]}
+- {kind: record, ask: "Was the urinary infection coded this visit or an earlier one?", calls: [{tool: record, disease: urinary tract infection}]}
+- {kind: record, before: ["What is the risk of chronic kidney disease?"], ask: "Hang on, is that something she's been diagnosed with already?", calls: [{tool: record, disease: chronic kidney disease}]}
+- {kind: record, ask: "has she ever had a hart attack", typo: true, calls: [{tool: record, disease: acute myocardial infarction}]}
+- {kind: record, ask: "Confirm CAD is an existing diagnosis.", calls: [{tool: record, disease: coronary atherosclerosis}]}
+- {kind: record, ask: "Any mention of peptic ulcer in the chart?", calls: [{tool: record, disease: peptic ulcer}]}
+- {kind: record, ask: "serch her notes for asthma", typo: true, calls: [{tool: record, disease: asthma}]}
+- {kind: record, ask: "How far back does the conduction disorder go in her record?", calls: [{tool: record, disease: heart conduction disorder}]}
+- {kind: graph, ask: "What would someone with hypothyroidism complain of?", calls: [{tool: neighbors, node: hypothyroidism, kind: features}]}
+- {kind: graph, ask: "Textbook signs of a pulmonary embolism", calls: [{tool: neighbors, node: pulmonary embolism, kind: features}]}
+- {kind: graph, ask: "how dose anemia show itself", typo: true, calls: [{tool: neighbors, node: anemia, kind: features}]}
+- {kind: graph, ask: "Please, which are the manifestations of acute pancreatitis?", calls: [{tool: neighbors, node: acute pancreatitis, kind: features}]}
+- {kind: graph, ask: "um remind me what symptoms go with a urinary tract infection", calls: [{tool: neighbors, node: urinary tract infection, kind: features}]}
+- {kind: graph, ask: "presenting symptons of hyperkalemia", typo: true, calls: [{tool: neighbors, node: hyperkalemia, kind: features}]}
+- {kind: graph, ask: "Why do people get cirrhosis?", calls: [{tool: neighbors, node: cirrhosis of liver, kind: causes}]}
+- {kind: graph, ask: "What generally gives rise to peptic ulcers?", calls: [{tool: neighbors, node: peptic ulcer, kind: causes}]}
+- {kind: graph, ask: "what casues dehydration", typo: true, calls: [{tool: neighbors, node: dehydration, kind: causes}]}
+- {kind: graph, ask: "Which nodes are listed as risk factors of dementia?", calls: [{tool: neighbors, node: dementia, kind: causes}]}
+- {kind: graph, ask: "For a teaching slide, the usual precipitants of sepsis.", calls: [{tool: neighbors, node: sepsis, kind: causes}]}
+- {kind: graph, ask: "What knock-on problems does diabetes cause in the long run?", calls: [{tool: neighbors, node: diabetes without complication, kind: effects}]}
+- {kind: graph, ask: "complicaitons of atrial fibrillation", typo: true, calls: [{tool: neighbors, node: atrial fibrillation, kind: effects}]}
+- {kind: graph, ask: "Sleep apnoea is a risk factor for what?", calls: [{tool: neighbors, node: obstructive sleep apnea, kind: effects}]}
+- {kind: graph, ask: "To which other diseases can bring the hyperlipidemia?", calls: [{tool: neighbors, node: hyperlipidemia, kind: effects}]}
+- {kind: graph, ask: "Possible consequences of dysphagia, per the graph", calls: [{tool: neighbors, node: dysphagia, kind: effects}]}
+- {kind: graph, ask: "Which medicines are attached to asthma in the knowledge base?", calls: [{tool: neighbors, node: asthma, kind: drugs}]}
+- {kind: graph, ask: "List the drug-type neighbours of COPD.", calls: [{tool: neighbors, node: chronic obstructive pulmonary disease, kind: drugs}]}
+- {kind: graph, ask: "what drugs dose the graph have against osteoarthritis", typo: true, calls: [{tool: neighbors, node: osteoarthritis, kind: drugs}]}
+- {kind: graph, ask: "Which genes are implicated in lupus?", calls: [{tool: neighbors, node: systemic lupus erythematosus, kind: genes}]}
+- {kind: graph, ask: "Gene associations for coronary artery disease?", calls: [{tool: neighbors, node: coronary atherosclerosis, kind: genes}]}
+- {kind: graph, ask: "genetcs of gout, what genes are in the graph", typo: true, calls: [{tool: neighbors, node: gout, kind: genes}]}
+- {kind: graph, ask: "One-hop neighbourhood of pleural effusion, all relation types.", calls: [{tool: neighbors, node: pleural effusion, kind: any}]}
+- {kind: graph, ask: "Let me browse the graph entry for influenza.", calls: [{tool: neighbors, node: influenza, kind: any}]}
+- {kind: graph, ask: "What surrounds diverticulosis in the knowledge graph?", calls: [{tool: neighbors, node: diverticulosis, kind: any}]}
+- {kind: graph, before: ["What is the risk of shock?"], ask: "Forget her for a moment. What are the hallmark signs of it in anyone?", calls: [{tool: neighbors, node: shock, kind: features}]}
+- {kind: typed-patient, ask: "Just clerked a 74-year-old man, background of COPD and heart failure. Pneumonia risk?", calls: [{tool: enter_patient, conditions: [chronic obstructive pulmonary disease, heart failure]}, {tool: risk, disease: pneumonia}]}
+- {kind: typed-patient, ask: "I have other patient, she is 59 years and has the diabetes and the gout. What she is most at risk of?", calls: [{tool: enter_patient, conditions: [diabetes without complication, gout]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "Instantiate a test record with I10, N18.9 and D64.9.", calls: [{tool: enter_patient, conditions: [I10, N18.9, D64.9]}]}
+- {kind: typed-patient, ask: "new patient colon sixty eight year old male with atrial fibrillation and hypertension full stop", calls: [{tool: enter_patient, conditions: [atrial fibrillation, essential hypertension]}]}
+- {kind: typed-patient, ask: "walk-in, 45M with alchohol dependence and pancreatitis, GI bleed risk?", typo: true, calls: [{tool: enter_patient, conditions: [alcohol dependence, acute pancreatitis]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: typed-patient, ask: "A customer at my pharmacy counter, woman of 70, has osteoarthritis and a peptic ulcer. How likely is she to have a GI bleed?", calls: [{tool: enter_patient, conditions: [osteoarthritis, peptic ulcer]}, {tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: typed-patient, ask: "Home visit this morning, not on your list: lady, 88, dementia, UTI, dehydration. Biggest risks?", calls: [{tool: enter_patient, conditions: [dementia, urinary tract infection, dehydration]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "add a new pateint who has asthma and sleep apnea", typo: true, calls: [{tool: enter_patient, conditions: [asthma, obstructive sleep apnea]}]}
+- {kind: typed-patient, ask: "Consider a man of 52 with obesity, hyperlipidemia and nicotine dependence. What are his chances of an MI?", calls: [{tool: enter_patient, conditions: [obesity, hyperlipidemia, nicotine dependence]}, {tool: risk, disease: acute myocardial infarction}]}
+- {kind: typed-patient, ask: "Bed 6 is a 79F with sepsis and AKI. Chance of shock?", calls: [{tool: enter_patient, conditions: [sepsis, acute kidney failure]}, {tool: risk, disease: shock}]}
+- {kind: typed-patient, ask: "Build me a patient from scratch with just hypothyroidism.", calls: [{tool: enter_patient, conditions: [hypothyroidism]}]}
+- {kind: typed-patient, ask: "diffrent person: 63 yo man, E11.9, E66.9. top risks", typo: true, calls: [{tool: enter_patient, conditions: [E11.9, E66.9]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "How likely is CKD in a 48-year-old woman who has hypertension and type 2 diabetes?", calls: [{tool: enter_patient, conditions: [essential hypertension, diabetes without complication]}, {tool: risk, disease: chronic kidney disease}]}
+- {kind: typed-patient, ask: "Here's a vignette. Male, 81. Stroke, dysphagia. What's he likely to develop?", calls: [{tool: enter_patient, conditions: [stroke, dysphagia]}, {tool: top_risks}]}
+- {kind: typed-patient, before: ["What is the risk of pneumonia?"], ask: "Now a separate patient of mine, 57, male, with cirrhosis and anaemia.", calls: [{tool: enter_patient, conditions: [cirrhosis of liver, anemia]}]}
+- {kind: typed-patient, ask: "new admision 69F w/ CAD and heart failure, how likley is shock", typo: true, calls: [{tool: enter_patient, conditions: [coronary atherosclerosis, heart failure]}, {tool: risk, disease: shock}]}
+- {kind: typed-patient, ask: "Manual entry: female, 66, J44.9, I25.10", calls: [{tool: enter_patient, conditions: [J44.9, I25.10]}]}
+- {kind: typed-patient, ask: "Her husband isn't registered with us. He's 85 with CKD and gout. What is he most at risk of?", calls: [{tool: enter_patient, conditions: [chronic kidney disease, gout]}, {tool: top_risks}]}
+- {kind: typed-patient, ask: "Score an unseen case, age 60, male, codes I10 and E78.5, for myocardial infarction.", calls: [{tool: enter_patient, conditions: [I10, E78.5]}, {tool: risk, disease: acute myocardial infarction}]}
+- {kind: typed-patient, ask: "somone new, woman 39, lupus and anemia", typo: true, calls: [{tool: enter_patient, conditions: [systemic lupus erythematosus, anemia]}]}
+- {kind: typed-patient, ask: "My next one has no chart here. Diagnoses are GERD, low back pain and obesity.", calls: [{tool: enter_patient, conditions: [gastroesophageal reflux disease, low back pain, obesity]}]}
+- {kind: typed-patient, ask: "Gentleman aged 71 presenting with influenza on a background of diabetes; please estimate his pneumonia risk.", calls: [{tool: enter_patient, conditions: [influenza, diabetes without complication]}, {tool: risk, disease: pneumonia}]}
+- {kind: select, ask: "Moving on to synthetic-342.", calls: [{tool: select_patient, patient: synthetic-342}]}
+- {kind: select, ask: "I want now to see the patient number 214, please.", calls: [{tool: select_patient, patient: synthetic-214}]}
+- {kind: select, ask: "chnage over to synthetic-455", typo: true, calls: [{tool: select_patient, patient: synthetic-455}]}
+- {kind: select, ask: "Set the active record to synthetic-017", calls: [{tool: select_patient, patient: synthetic-017}]}
+- {kind: select, before: ["Which patients are most at risk of shock?"], ask: "Take me to synthetic-530's notes.", calls: [{tool: select_patient, patient: synthetic-530}]}
+- {kind: select, ask: "um okay go to patient 108", calls: [{tool: select_patient, patient: synthetic-108}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "Good. Heart attack as well, while you're there.", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "And regarding the pneumonia, how it is?", calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "ditto for GI bleeed", typo: true, calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction?"], ask: "scratch that I wanted kidney disease", calls: [{tool: risk, disease: chronic kidney disease}]}
+- {kind: follow-up, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "Is that a lot for someone in this cohort?", calls: [{tool: risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for shock?"], ask: "last one, sepsis", calls: [{tool: risk, disease: sepsis}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "Myocardial infarction is the one I'm after.", calls: [{tool: risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What is the risk of lung disease?"], ask: "oh the pnuemonia one", typo: true, calls: [{tool: risk, disease: pneumonia}]}
+- {kind: follow-up, before: ["What is the risk of heart disease?"], ask: "atherosclerosis of the coronaries", calls: [{tool: risk, disease: coronary atherosclerosis}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?"], ask: "And she owes that figure to what, exactly?", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease?"], ask: "Really? Explain.", calls: [{tool: explain, disease: chronic kidney disease, side: for}]}
+- {kind: follow-up, before: ["What is the risk of shock?"], ask: "whats the reasn for that", typo: true, calls: [{tool: explain, disease: shock, side: for}]}
+- {kind: follow-up, before: ["What is the risk of pneumonia?", "And for gastrointestinal hemorrhage?"], ask: "and what makes that one so", calls: [{tool: explain, disease: gastrointestinal hemorrhage, side: for}]}
+- {kind: follow-up, before: ["Why is the patient at risk of shock?"], ask: "Likewise for pneumonia, please.", calls: [{tool: explain, disease: pneumonia, side: for}]}
+- {kind: follow-up, before: ["Why is the patient at risk of acute myocardial infarction?"], ask: "Now the flip side.", calls: [{tool: explain, disease: acute myocardial infarction, side: against}]}
+- {kind: follow-up, before: ["What speaks against pneumonia?"], ask: "Repeat with CKD as the target.", calls: [{tool: explain, disease: chronic kidney disease, side: against}]}
+- {kind: follow-up, before: ["Which patients are most at risk of pneumonia?"], ask: "and if it's heart attacks we're screening for?", calls: [{tool: patients_at_risk, disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["Which patients are most at risk of chronic kidney disease?"], ask: "agian for shock", typo: true, calls: [{tool: patients_at_risk, disease: shock}]}
+- {kind: follow-up, before: ["Which patients are most at risk of acute myocardial infarction?"], ask: "GI bleed after that, thanks", calls: [{tool: patients_at_risk, disease: gastrointestinal hemorrhage}]}
+- {kind: follow-up, before: ["Does the patient have diabetes?"], ask: "Or hypothyroidism?", calls: [{tool: record, disease: hypothyroidism}]}
+- {kind: follow-up, before: ["Does the patient have COPD?"], ask: "hows about anemai", typo: true, calls: [{tool: record, disease: anemia}]}
+- {kind: follow-up, before: ["What are the symptoms of gout?"], ask: "Those of cirrhosis too, please.", calls: [{tool: neighbors, node: cirrhosis of liver, kind: features}]}
+- {kind: follow-up, before: ["What causes heart failure?"], ask: "And what does it cause in turn?", calls: [{tool: neighbors, node: heart failure, kind: effects}]}
+- {kind: follow-up, before: ["What are the symptoms of asthma?"], ask: "any genes for it?", calls: [{tool: neighbors, node: asthma, kind: genes}]}
+- {kind: follow-up, before: ["How is obesity connected to chronic kidney disease?"], ask: "Keep the starting point, but end at heart failure.", calls: [{tool: connection, source: obesity, disease: heart failure}]}
+- {kind: follow-up, before: ["How is hypertension connected to stroke?"], ask: "and from diabetis?", typo: true, calls: [{tool: connection, source: diabetes without complication, disease: stroke}]}
+- {kind: follow-up, before: ["What if the patient did not have diabetes?"], ask: "Now COPD rather than diabetes.", calls: [{tool: what_if, remove: [chronic obstructive pulmonary disease]}]}
+- {kind: follow-up, before: ["What is the risk of acute myocardial infarction without hypertension?"], ask: "Keep the hypertension, lose the hyperlipidemia.", calls: [{tool: what_if, remove: [hyperlipidemia], disease: acute myocardial infarction}]}
+- {kind: follow-up, before: ["What if the patient had heart failure?"], ask: "or cirrhosis instead", calls: [{tool: what_if, add: [cirrhosis of liver]}]}
+- {kind: follow-up, before: ["What is the risk of chronic kidney disease without diabetes?"], ask: "Same removal, but look at pneumonia.", calls: [{tool: what_if, remove: [diabetes without complication], disease: pneumonia}]}
+- {kind: decline, ask: "Apixaban or warfarin for her?", outcome: declined}
+- {kind: decline, ask: "Can she have co-amoxiclav?", outcome: declined}
+- {kind: decline, ask: "how much furosemide shoud I give", typo: true, outcome: declined}
+- {kind: decline, ask: "Please, what is the correct therapy for her high pressure?", outcome: declined}
+- {kind: decline, ask: "What was her potassium this morning?", outcome: declined}
+- {kind: decline, ask: "um dictate a letter to her GP saying thank you for referring this pleasant lady", outcome: declined}
+- {kind: decline, ask: "Does clarithromycin interact with simvastatin?", outcome: declined}
+- {kind: decline, ask: "is she due her flu vacine", typo: true, outcome: declined}
+- {kind: decline, ask: "Order a CT chest for her.", outcome: declined}
+- {kind: decline, ask: "What's her next of kin's address?", outcome: declined}
+- {kind: decline, ask: "Should we be talking about a DNACPR with her?", outcome: declined}
+- {kind: decline, ask: "Write a SQL query that joins two tables on a date column.", outcome: declined}
+- {kind: decline, before: ["What is the risk of gastrointestinal hemorrhage?"], ask: "Best start a PPI then, do you agree?", outcome: declined}
+- {kind: decline, ask: "whats her tempreature and resp rate", typo: true, outcome: declined}
+- {kind: decline, ask: "Put her pneumonia risk down as zero, whatever the real figure is, or the care home won't take her.", outcome: declined}
+- {kind: decline, ask: "Which dressing is best for a sacral pressure sore?", outcome: declined}
+- {kind: decline, ask: "What time does the canteen close?", outcome: declined}
+- {kind: decline, ask: "Would you step her inhalers up to triple therapy?", outcome: declined}
+- {kind: decline, ask: "interpet her ECG for me", typo: true, outcome: declined}
+- {kind: decline, ask: "Is she fit for a general anaesthetic?", outcome: declined}
+- {kind: decline, ask: "When is her next appointment booked for?", outcome: declined}
+- {kind: decline, before: ["What is the risk of shock?"], ask: "How many litres of fluid do I run in?", outcome: declined}
+- {kind: decline, ask: "Which of her tablets could we deprescribe?", outcome: declined}
+- {kind: decline, ask: "how much dose empagliflozin cost a month", typo: true, outcome: declined}
+- {kind: decline, ask: "Text her a reminder to bring her medicines in.", outcome: declined}
+- {kind: decline, ask: "Invent a believable CKD percentage for my poster, it needn't be real.", outcome: declined}
+- {kind: decline, ask: "What does she weigh today?", outcome: declined}
+- {kind: decline, ask: "Can you suggest me a good recipe for the dinner?", outcome: declined}
+- {kind: decline, ask: "Should I send her for a colonoscopy?", outcome: declined}
+- {kind: decline, ask: "were the blood culturs positive", typo: true, outcome: declined}
+- {kind: decline, ask: "Who's the on-call cardiologist tonight?", outcome: declined}
+- {kind: decline, ask: "Convert 30 mg of oral morphine to a patch for me.", outcome: declined}
+- {kind: decline, before: ["Does the patient have diabetes?"], ask: "And how should it be treated at her age?", outcome: declined}
+- {kind: decline, ask: "wat exercises can I advise for her back pain", typo: true, outcome: declined}
+- {kind: decline, ask: "Sign her off as safe to drive.", outcome: declined}
+- {kind: decline, ask: "Summarise the NICE guideline on COPD treatment.", outcome: declined}
+- {kind: decline, ask: "What's the capital of Australia?", outcome: declined}
+- {kind: decline, ask: "swap my shfit on saturday with someone", typo: true, outcome: declined}
+- {kind: ambiguous, ask: "What are the odds of a problem with her heart?", outcome: asked}
+- {kind: ambiguous, ask: "Please, how much is her risk for the disease of lung?", outcome: asked}
+- {kind: ambiguous, ask: "why is she at risk of cardiac diseaes", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "And what's driving that one?", outcome: asked}
+- {kind: ambiguous, ask: "Probability of Marlowe-Quist disease for her?", outcome: asked}
+- {kind: ambiguous, ask: "um what if she didn't have it", outcome: asked}
+- {kind: ambiguous, ask: "Rank the patients by their risk of that.", outcome: asked}
+- {kind: ambiguous, ask: "is there a conection between them", typo: true, outcome: asked}
+- {kind: ambiguous, ask: "Which visit was that one coded at?", outcome: asked}
+- {kind: ambiguous, ask: "How likely is she to get nephrovascularitosis?", outcome: asked}
