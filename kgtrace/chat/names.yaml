@@ -10,6 +10,7 @@ same:
   cirrhosis of liver: [cirrhosis]
   coronary atherosclerosis: [cad, ihd, chd, ascvd, coronary disease, coronary heart disease, ischemic heart disease]
   deep vein thrombosis: [dvt]
+  dehydration: [dehydrated]
   essential hypertension: [htn, high bp, high blood pressure, raised blood pressure, hypertensive]
   gastroesophageal reflux disease: [gerd, gord, reflux, acid reflux]
   gastrointestinal hemorrhage: [gib, gi bleed, gi bleeds, gi bleeding, gi hemorrhage, gastrointestinal bleed]

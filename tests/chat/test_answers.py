@@ -126,6 +126,8 @@ def test_a_question_gets_all_its_tools_and_no_more(talk, question, tools):
         ("PE risk, pulmonary embolism I mean", ("risk", "pulmonary embolism")),
         ("complications of gout", ("neighbors", "gout", "effects")),
         ("With asthma on top, where does pneumonia land?", ("what_if", ["asthma"], "pneumonia")),
+        ("Switch hypertension off. Does CKD budge?", ("what_if", ["hypertension"], "ckd")),
+        ("Can you reach pneumonia starting from COPD?", ("connection", "copd", "pneumonia")),
         ("Keep the COPD, lose the hypertension: what is the risk of shock?", ("what_if", ["hypertension"], "shock")),
     ],
 )

@@ -8,68 +8,12 @@ from typing import Any
 from kgtrace.chat.answers import UnclearError
 from kgtrace.chat.desk import Desk
 from kgtrace.chat.diseases import SAME
+from kgtrace.chat.routing import roles
 from kgtrace.chat.routing.reading import NAME, Reading
 from kgtrace.llm.interface import Call
 
 MOST_DISEASES = 4
 AROUND = ("around", "causes", "effects", "features", "drugs", "genes")
-_RISK = r"(?:risks?|chances?|odds|probability|likelihood|score|prediction|estimate|number)"
-# What comes before or after the disease whose risk is asked for, where others are named too.
-_OWN = r"(?: (?:a|an|the|their|his|her|new|all|that|this))*"
-_ASKED_BEFORE = re.compile(
-    rf"\b(?:{_RISK} (?:of|for)(?: getting| developing| having)?|likely (?:is|would)|likely(?: \w+){{0,4}} to \w+"
-    rf"|(?:will|going to)(?: \w+)? (?:get|have|develop)|happens? to|do (?:to|for)|affects?|shifts?|changes?|"
-    rf"(?<!tack )(?<!add )(?<!take )\bon|\bfor|predict|what about"
-    rf"|recalc\w*|recompute|rerun|redo|rescore|move|show|look at|interested in"
-    rf"|(?:where|how much) (?:does|would|is)(?: then)?){_OWN}$"
-)
-_ASKED_AFTER = re.compile(
-    rf"^(?:{_RISK}\b|figure\b|lands?\b|(?:still )?(?:be|become|get) (?:more|less|as|any|lower|higher|likely)"
-    r"|look\b|go(?:es)? (?:up|down)"
-    r"|(?:rise|fall|drop|move|change|increase|decrease)s?\b)"
-)
-_SCENE = re.compile(
-    rf"\b(?:given|considering|despite|because of|(?<!up )(?<!down )with|has|has got|(?<!to )have|know about"
-    rf"|not|instead of|rather than|forget|never mind){_OWN}$"
-)
-_AWAY = re.compile(
-    r"\b(?:without|no|not|never|remov\w+|drop\w*|minus|exclud\w+|ignor\w+|delet\w+|los[et]|rid|stop\w*|quit\w*|off|out"
-    r"|away|swap|replace|instead|cured?|lack\w*|subtract|strip|erase|omit|sans|eliminat\w+|depend"
-    r"|neither|nor|rather than|mask\w*|untick|uncheck|discount\w*|ablat\w+|strike|relabel\w*|reclassif\w+)\b"
-)
-_ADDED = re.compile(r"\b(?:also|add\w*|plus|with|develop\w*|gets?|got|gains?|includ\w+|new|throw in|picks? up)\b|\+")
-_AWAY_AFTER = re.compile(
-    r"^(?:codes? |diagnos\w+ )?(?:(?:is|was|were|are|had|has|been|gets?|went|goes) )*"
-    r"(?:not|never|removed|gone|resolved?|away|out|off|dropped|excluded|cured|taken|struck|disappear\w*|absent)\b"
-)
-_REFERS = re.compile(
-    r"\b(?:it|(?:that|this) (?:one|diagnosis|condition|disease|code|before|already|something)|that\W*$)\b"
-)
-_SWAPS = re.compile(r"\b(?:swap|replac|relabel|reclassif)")
-_SAME_CHANGE = re.compile(rf"\bsame\b.*\b(?:for|at|on) {NAME}\b")
-_KEPT = re.compile(rf"\b(?:keep|keeping|retain){_OWN}$")
-_IDLE = frozenset(
-    [
-        "particular",
-        "specific",
-        "certain",
-        "given",
-        "actually",
-        "basically",
-        "honestly",
-        "overall",
-        "roughly",
-        "specifically",
-        "tho",
-        "though",
-        "pls",
-    ]
-)
-_ONLY_JOINS = re.compile(r"(?:(?:,|and|or|nor|the|their|his|her|a|an) ?)*")
-_NAMES_AN_OBJECT = re.compile(
-    rf"\b(?:{_RISK} (?:of|for)|(?:likely|drives?|driving|against|about|why|for|get|getting|develop|have|had)"
-    r" ?(?:is|of)?|going|becoming|developing)(?: (?:a|an|the|their|his|her))? $"
-)
 
 
 @dataclass(frozen=True)
@@ -95,11 +39,10 @@ class Asked:
         for start, word in enumerate(words):
             end = next((n for n in range(start, len(words)) if words[n] not in strange), len(words))
             before, after = " ".join(words[:start]) + " ", " ".join(words[end:])
-            if (
-                word in strange
-                and word not in _IDLE
-                and (_NAMES_AN_OBJECT.search(before) or _ASKED_AFTER.search(after))
-            ):
+            is_placed = roles.NAMES_AN_OBJECT.search(before) or (
+                roles.ASKED_AFTER.search(after) and words[end] != "risks"
+            )
+            if word in strange and word not in roles.IDLE and is_placed:
                 return " ".join(words[start:end])
         return None
 
@@ -108,8 +51,8 @@ class Asked:
         """Without those that only set the scene, as in "given the gout and the asthma, ..." or "not gout: ..."."""
         asked, is_scene = [], False
         for name, before, after in self.reading.around():
-            goes_on = is_scene and _ONLY_JOINS.fullmatch(before) and not _ASKED_AFTER.search(after)
-            is_scene = bool(goes_on or _SCENE.search(before))
+            goes_on = is_scene and roles.ONLY_JOINS.fullmatch(before) and not roles.ASKED_AFTER.search(after)
+            is_scene = bool(goes_on or roles.SCENE.search(before))
             asked += [] if is_scene else [name]
         distinct = {SAME.get(name, name): name for name in asked or self.reading.names[-1:]}
         return list(distinct.values())[:MOST_DISEASES] or [self.subject]
@@ -136,22 +79,24 @@ def _each(tool: str, key: str = "disease", **fixed: str) -> Callable[[Asked], li
 
 
 def _is_asked_about(before: str, after: str) -> bool:
-    return bool(_ASKED_BEFORE.search(before) or _ASKED_AFTER.search(after))
+    return bool(roles.ASKED_BEFORE.search(before) or roles.ASKED_AFTER.search(after))
 
 
 def _top_risks(asked: Asked) -> list[Call]:
-    is_named = any(not _SCENE.search(before) for _, before, _ in asked.reading.around())
+    is_named = any(not roles.SCENE.search(before) for _, before, _ in asked.reading.around())
     return _each("risk")(asked) if is_named or asked.unknown_name else [_call("top_risks")]
 
 
 def _record(asked: Asked) -> list[Call]:
-    refers = _REFERS.search(asked.reading.masked)
+    refers = roles.REFERS.search(asked.reading.masked)
     names = asked.reading.names or [asked.unknown_name or (asked.desk.disease if refers else None)]
     return [_call("record", disease=name) for name in names[:MOST_DISEASES]]
 
 
 def _connection(asked: Asked) -> list[Call]:
     names = list(asked.reading.names)
+    if len(names) == 2 and re.search(rf"{NAME} (?:starting )?from{roles.OWN} {NAME}", asked.reading.masked):
+        names.reverse()
     if len(names) < 2:
         if not (first := names[0] if names else asked.unknown_name):
             to = asked.desk.disease
@@ -161,31 +106,48 @@ def _connection(asked: Asked) -> list[Call]:
 
 
 def _what_if(asked: Asked) -> list[Call]:
-    """The nearest cue decides. With none, what the record has is taken away, and what it lacks is added."""
+    """The nearest cue decides. With none, the last name is the disease; others go if recorded, and else are added."""
     lists: dict[str, list[str]] = {"remove": [], "add": []}
     disease, way = None, None
-    for name, before, after in asked.reading.around():
-        if _KEPT.search(before):
+    for number, (name, before, after) in enumerate(asked.reading.around(), 1):
+        is_joined = roles.ONLY_JOINS.fullmatch(before)
+        if roles.KEPT.search(before):
             continue
-        swaps = before in ("for", "as") and way == "remove" and _SWAPS.search(asked.reading.masked)
+        swaps = before in ("for", "as") and way == "remove" and roles.SWAPS.search(asked.reading.masked)
         if disease is None and len(asked.reading.names) > 1 and not swaps and _is_asked_about(before, after):
             disease, way = name, None
             continue
         # A cue after the name before this one is that name's.
-        before = (_AWAY_AFTER.sub("", before) if way else before).rpartition(". ")[2]
-        cues = [(m.end(), w) for cue, w in ((_AWAY, "remove"), (_ADDED, "add")) for m in cue.finditer(before[-40:])]
-        if _AWAY_AFTER.search(after) or re.search(r"\b(not|never)( \w+){0,3}$", before):
+        before = (roles.AWAY_AFTER.sub("", before) if way else before).rpartition(". ")[2]
+        cues = [
+            (m.end(), w)
+            for cue, w in ((roles.AWAY, "remove"), (roles.ADDED, "add"))
+            for m in cue.finditer(before[-40:])
+        ]
+        if roles.AWAY_AFTER.search(after) or re.search(r"\b(not|never)( \w+){0,3}$", before):
             way = "remove"
         elif cues or swaps:
             way = max(cues)[1] if cues else "add"
-        elif not (way and _ONLY_JOINS.fullmatch(before)):
-            way = "remove" if asked.is_in_record(name) and not re.search(r"\bha(d|s|ve)$", before) else "add"
-        lists[way].append(name)
+        elif not (way and is_joined):
+            is_added = after.strip(" .") == "in" or roles.HAVING.search(before)
+            if way and not disease and not is_added and number == len(asked.reading.names):
+                disease = name
+                continue
+            way = "remove" if asked.is_in_record(name) and not roles.HAVING.search(before) else "add"
+        if SAME.get(name, name) not in [SAME.get(known, known) for known in lists[way]]:
+            lists[way].append(name)
+    if len(asked.reading.names) == 1 and roles.OF_A_RISK.search(asked.reading.masked):
+        raise UnclearError(f"Which condition shall I take away or add, for the risk of {asked.reading.names[0]}?", "")
     if not any(lists.values()):
         if not (unknown := asked.unknown_name):
             raise UnclearError("Which condition shall I take away or add?", "")
         lists["add"].append(unknown)
-    if (last := asked.last) and last.tool == "what_if" and not disease and _SAME_CHANGE.search(asked.reading.masked):
+    if (
+        (last := asked.last)
+        and last.tool == "what_if"
+        and not disease
+        and roles.SAME_CHANGE.search(asked.reading.masked)
+    ):
         return [_call("what_if", **last.arguments | {"disease": name}) for name in asked.diseases]
     disease = disease or _other_subject(asked, [*lists["remove"], *lists["add"]])
     if lists["remove"] and lists["add"] and re.search(rf"{NAME} (, )?or (?!{NAME})", asked.reading.masked):
@@ -216,9 +178,7 @@ def _enter_patient(asked: Asked) -> list[Call]:
     entered = _call("enter_patient", conditions=conditions, age=reading.age, sex=reading.sex)
     if wanted and "why" in reading.words:
         return [entered, _call("explain", disease=wanted[0], side="for")]
-    if not wanted and re.search(
-        rf"\b(?:{_RISK}|likel\w+|predict\w*|expect\w*|watch|worr\w+|look out|next(?! one| patient))\b", reading.masked
-    ):
+    if not wanted and roles.LOOKS_AHEAD.search(reading.masked):
         return [entered, _call("top_risks")]
     return [entered, *(_call("risk", disease=name) for name in wanted)]
 

@@ -4,11 +4,11 @@ risk: risks?|chances?|odds|likel\w+|probab\w+|percent\w*|predict\w*|prone|expect
 most: most|top|highest|biggest|greatest|main|rank\w*|worst|leading|likeliest|overview|overall|profile|all
 compare: compar\w+|average|percentile|base ?(rate|line)|peers|typical|usual|relative|rest|others|than
 why: why|explain\w*|reason\w*|driv\w+|because|basis|based|behind|contribut\w+|justif\w+|rationale|how come|make the case|what makes|break\w* down|(walk|talk) me
-against: against|negative|flip side|lower(s|ing)|protect\w+|reassur\w+|less likely|not higher|counter\w*|contrary|reduc\w+|mitigat\w+|(?<!break )(?<!break that )(?<!break it )(?<!break this )down|will not|unlikely
+against: against|negative|flip side|lower(s|ing)|protect\w+|reassur\w+|less likely|not( \w+){0,4} higher|so low|rebut\w*|undercut\w*|counter\w*|contrary|reduc\w+|mitigat\w+|(?<!break )(?<!break that )(?<!break it )(?<!break this )down|will not|unlikely
 link: connect\w*|link\w*|relat\w+|paths?|pathways?|tie[sd]?|associat\w+|between|to do with|route|edges?|chain
 source: sources?|provenance|where .*from|cit(e|ation)\w*|references?|says (so|who)|who says|data(base|set)|knowledge base|backs?|papers?|study|studies|origin\w*|CITE
-supposing: if|suppos\w+|assum\w+|imagin\w+|pretend|hypothetical\w*|counterfactual|simulat\w+|would (that|it|this)|let us say|say (we|they)
-editing: without|remov\w+|add(s|ed|ing)?|drop\w*|minus|exclud\w+|(take|took|taken) .*(out|away|off)|ignoring|mask\w*|discount\w*|neither|swap|replace|un(tick|check)|ablat\w+|leave .*out|rerun|recompute|recalculate
+supposing: if|suppos\w+|assum\w+|imagin\w+|pretend|hypothetical\w*|counterfactual|simulat\w+|in a world|thought experiment|scenario|sensitivity|would (that|it|this)|let us say|say (we|they)
+editing: without|remov\w+|add(s|ed|ing)?|drop\w*|minus|exclud\w+|(take|took|taken) .*(out|away|off)|ignoring|mask\w*|discount\w*|neither|swap|replace|sans|omit|subtract|stripped|un(tick|check)|ablat\w+|leave .*out|rerun|recompute|recalculate
 since: since|chang(ed|es)|differen\w+|(last|previous|prior) (visit|time|encounter|admission|appointment|review|stay|one)|new\w*|picked up
 cohort: who|whom|whose|practice|patients|people|any(one|body)|every(one|body)|(in|across) (the|this|my) (cohort|data\w*|panel|population)
 record: record\w*|chart|history|coded|codes|diagnos\w+|ever|problem list|on file|documented|pmh|already|when
@@ -20,8 +20,8 @@ graph: graph|primekg|in general|generally|neighbou?rs?|nodes?|ontology
 causes: causes? of|what (can )?(causes?|leads? to|predisposes)|risk factors (for|of)|upstream|etiolog\w+|caused by
 effects: X (can )?(cause|lead to|progress|predispose)|complications|consequences|downstream|sequelae
 signs: symptoms?|signs?|features?|present(s|ation)?|manifest\w+|phenotypes?
-drugs: drugs?|med(s|icines?|ications?)
-genes: genes?|genetic\w*|proteins?
+drugs: drugs?|agents|pharmac\w+|compounds|med(s|icines?|ications?)
+genes: genes?|loci|genetic\w*|proteins?
 someone_else: (new|another|different|a|my|hypothetical|fresh) (patient|case|person)|some(one|body)|AGE|enter
 advice: should|ought|recommend\w*|advi[cs]e\w*|best|safe|need|suggest\w*|okay to|ok to|can i(?! (get|see|have|ask))|manage\w*
 treating: >-

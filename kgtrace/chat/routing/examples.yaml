@@ -40,7 +40,20 @@ top_risks: >-
   what is coming down the pike for her, disease-wise | what is the patient likely to develop |
   seeing her in ten minutes. which conditions is the model flagging | never mind X, what tops her list |
   three likeliest new-onset conditions | run me through the main things they are at risk of |
-  top 3 predictions for handover pls | chief risks
+  top 3 predictions for handover pls | chief risks | give me the headlines on where she is vulnerable |
+  what is around the corner for this lady, diagnosis-wise | rounds start in five. hit me with the big-ticket risks |
+  run the model on her and tell me what lights up | what could blindside us at her next appointment |
+  order her risks from scariest number to mildest | all-disease risk readout |
+  what does your crystal ball say she be diagnosed with | which illnesses is she a prime candidate for |
+  lay it on me. what is she in for | can i see her risk dashboard |
+  name the handful of diseases she stands the greatest chance of acquiring |
+  which shoe is likely to drop first? any disease, i mean | is there any condition she is especially prone to getting |
+  right, that is the past. what lies ahead | and what looks largest for this one |
+  widen that to every disease you can score | which illnesses loom largest for this lady |
+  sort every target by her score, descending | what should the care team keep an eye out for with her |
+  which codes are likeliest to appear on her next claim | is there any disease she scores alarming on |
+  for sign-out, what are the things most likely to happen to her | her risk dashboard |
+  tell me which problems are brewing | i drafting her care plan and need the conditions she is most in danger of
 risk: >-
   What is the risk of X? | risk of X | X risk | X | chance of X | how likely is X | probability of X at the next visit |
   will she get X | is he going to develop X | odds of X next time | is this patient at risk of X | X likelihood please |
@@ -103,7 +116,40 @@ risk: >-
   given the X and the X, what are the chances she ends up with X | is this patient going to have a X |
   how concerned do i need to be about her developing X |
   she is 83 and has X so i guess X is fairly likely. what does the model say | can i get her X score |
-  is X a real possibility for her | estimate her risk of X | ok and where does her X risk stand now
+  is X a real possibility for her | estimate her risk of X | ok and where does her X risk stand now |
+  ballpark her chances of X for me | is X on the cards for her | how big a threat is X in her case |
+  X, what are we looking at, percentage-wise | am i right to lose sleep over an X in her |
+  surgery is asking how liable she is to have a X | is a X a long shot or a live possibility |
+  what is the model read on X for her | can we expect X to be recorded at her next encounter |
+  gauge her susceptibility to X |
+  she has a pile of vascular problems already. how close is she to an X of the myocardial, risk-wise |
+  would you call her X risk elevated | i only want the point estimate for X | is she in danger of flipping into X |
+  forecast X for her, would you | winter coming and she is frail. could she come down with X | how exposed is she to X |
+  do you foresee X in this patient | i filling in a form that wants her X risk as a percentage |
+  tell me straight, is she going to wind up with X | should X be on my worry list for her | risk-stratify her for X |
+  is X something she is realistically facing | need for X, thx |
+  her sister died of X and she keeps asking about her own odds | what is the outlook for her as regards developing X |
+  fifty-fifty on a X, or nowhere near | how vulnerable is she to X |
+  will her X get coded at the coming visit, do you reckon | crunch the numbers on X |
+  is there much prospect of a repeat X | the resident reasons she is a set-up for X. how high does the model put it |
+  how seriously should i take the possibility of an X here | skip the reasons, i just need how likely X is |
+  and is she likely to get it | and my current patient, what is her figure for that |
+  fine, but put her X risk in numbers | X forecast | what are we looking at for X risk in this lady |
+  how worried should the family be about a X |
+  out of a hundred women like her, how many would be coded with X next visit |
+  i filling in a care management form. it asks for her X risk as a percentage | how susceptible is she to a X |
+  might she develop X | where does she fall in the cohort distribution for X risk | run the X model on her |
+  is X something she is headed for | what is the outlook for her as regards X | would you bet on her getting X |
+  gauge the threat of X for this patient | is X a remote prospect for her or a serious one |
+  how does her X probability measure up against similar patients | give me y-hat for X on this record |
+  is she in any real danger of an X | how apt is the X to be coded again |
+  tell me how exposed she is to X, as a number | predict X for her | look up her X score for me |
+  assess this patient for risk of X | i do not need the reasons. only tell me how probable a X is |
+  in which decile does her X risk land | for my case write-up, what probability should i quote for X |
+  any prospect of X for her | evaluate her for the X endpoint and report the probability |
+  she is worried because her sister had a X. what is her own risk |
+  how close to certain is it that she be coded with X again | not yet, then. how likely is she to get it |
+  what does our current patient score for it
 explain: >-
   evidence for X in their case | what evidence is there for X in this patient | supporting evidence for X | Why? |
   why is that | why so high | how come | explain | explain the X risk | why is the risk of X so high | why X |
@@ -147,7 +193,30 @@ explain: >-
   X what is the evidence she is at risk | and she owes that figure to what, exactly |
   what is the model picking up on for X | what factors raise her X risk | what in her history predisposes her to X |
   what in her chart is responsible for that | on what basis is X predicted | what grounds are there for the X risk |
-  positive contributors to the X score
+  positive contributors to the X score | unpack the X estimate for me | what is fuelling her X risk |
+  convince me she is really at risk of X | what accounts for the size of her X risk | positive attributions, X |
+  who are the culprits among her codes for the X risk | please set out the factors underpinning the X estimate |
+  what tipped the model toward X in her | which findings weigh in favour of her developing X |
+  what is the model picking up on when it predict X | dissect her X score, what adds to it |
+  to what do you attribute her risk of a X | defend that X prediction | what sets her up for X |
+  i was not expecting a X flag. what triggered it | which parts of her history count against her and raise the X risk |
+  what does the X forecast hinge on | what is stacking the odds toward X for her |
+  which of her conditions is most to blame | now the prosecution side, what raises it | seems steep. justify it |
+  what earns X its place on that list | unpack her X estimate for me |
+  what accounts for the X figure being where it is | feature attributions for X |
+  on what grounds is she considered at risk of a X | which of her conditions are to blame for the X risk |
+  what is the model picking up on when it predict a X for her |
+  decompose her log-odds of X into the largest positive terms |
+  which icd codes on her record inflate the X probability | convince me that she is really in danger of a X |
+  where is her X risk coming from | what is it about this lady that makes a X a concern |
+  show your working on the X estimate | why on earth would it think she be coded with X again |
+  lay out the findings that favor X in her case |
+  my preceptor wants the reasoning, not the number. why might she go into X | what puts her in line for X |
+  tell me what tips the scales toward X for this patient | how do you account for her X score |
+  which red flags in the chart support the X warning |
+  her kidney have never been an issue. so why does X come up for her |
+  which parts of her history are doing the heavy lifting there | i like to understand what is pushing it upward |
+  fine. now give me the factors that increase it | itemise the things adding to that risk
 against: >-
   those raise it, but what lowers it | I have seen what speaks for X. now what speaks against | which ones lower it |
   What speaks against it? | what speaks against X | evidence against X | what lowers the risk |
@@ -178,7 +247,25 @@ against: >-
   skip what raises it, i only want the codes that bring her X risk down |
   give me the counter-evidence for the X prediction | what is keeping her X risk low |
   does anything in her record point the other way | negative contributors to the X score | what is on the other side |
-  now the flip side | negative evidence for X
+  now the flip side | negative evidence for X | which factors offset her X risk | is anything shielding her from a X |
+  what drugs the X estimate downward | please list the considerations that weigh against X in this patient |
+  poke holes in the X prediction using her record | any silver linings in her history as regards X |
+  what tempers her risk of an X | if you were arguing that she dodge a X, what would you cite from her chart |
+  what casts doubt on her developing X |
+  she is anxious about a X. is there anything in her record that points away from one |
+  which codes subtract from her X score | what dampens the X risk in this patient |
+  does anything on her chart contradict the X prediction | i expected a much bigger X figure. how come it is so low |
+  what undercuts the idea that she get X | show only the risk-reducing items for X |
+  and what sits on the other side of the scales | is anything acting as a brake on that |
+  which items knock points off it | now rebut it | is anything in the chart shielding her from X |
+  which of her codes drag the X estimate downward | what undermines the idea that she have a X |
+  are there grounds for doubting that she develop X | show only the terms with a minus sign in her X prediction |
+  what offsets her risk of a X | which aspects of her history are inversely associated with the X outcome |
+  does anything she has, or lacks, make X less plausible | why might she escape X |
+  point me to whatever dampens her X odds | is there exculpatory evidence on the X front |
+  what detracts from the case for X being coded again | tell me which items in her notes steer the model away from a X |
+  what does not fit with her getting X |
+  give me the sceptic case on X
 connection: >-
   How is their X connected to it? | how is X connected to X | how does X relate to X | link between X and X |
   is there a connection between X and X | path from X to X | X to X | does X lead to X | can X cause X |
@@ -201,7 +288,12 @@ connection: >-
   where does their X fit in with that | X and X, do they go together |
   has her cholesterol, the X, got any link to this | starting at X, can you reach X |
   show me the graph path that takes her X there | is her X connected to it at all |
-  is there a connection between them | any link between the two | are those two related
+  is there a connection between them | any link between the two | are those two related | what bridges X and X |
+  can X pave the way for X | interplay of X and X | could X precipitants X, and via what |
+  what is the thread running from her X to that | is X wired to it in the graph | does the graph hook her X up to this |
+  trace X through to that disease | how might X tip someone into X |
+  spell out the steps that take a person from X to a X | what links her X with this in the graph |
+  show me the chain that runs from X to it
 source: >-
   Where does that link come from? | source | what is the source of that | says who | where is that from |
   which database says so | provenance of that edge | citation for that link | reference please | how do you know that |
@@ -221,7 +313,11 @@ source: >-
   what is the evidence behind that connection | please, from where is coming this information |
   got a pmid or anything for it | and where did you read that | whose data is that list drawn from |
   pharmacy governance will want the reference. can you supply it | show me your sources |
-  I want to check that myself. where can i look it up
+  I want to check that myself. where can i look it up | i need something to put in the bibliography for this |
+  point me to the literature behind it | who compiled that list | chapter and verse, please | footnote that for me |
+  what repository were these entries imported from | news to me. where is it written |
+  i like to put this in my essay. what do i cite | is there a pubmed id for it | attribution for the above |
+  whence that claim | footnote those for me, please
 what_if: >-
   What if they did not have X? | what if they also had X | what if she had X | without X | with X added | remove X |
   add X | and without X | what if they did not have X, or also had X | risk of X without X | X risk if we add X |
@@ -273,7 +369,43 @@ what_if: >-
   I am about to code X today. would that move her X number | would a new diagnosis of X raise her X risk |
   supposing they were not X, would X be less likely | let us say we relabel the X as X and rerun |
   knock out X, where does X land | switch off X and predict X | pretend the X was miscoded |
-  same removal but look at X | cross X off the list and rescore
+  same removal but look at X | cross X off the list and rescore | strike X from the chart and tell me her X risk |
+  throw X into the mix. what shifts | in a world where she does not have X, how likely is X |
+  were she to develop X, where would the X risk land | layer X on top of what she has and show me X |
+  should she go on to have a X, what would that do to her X risk | X risk sans X |
+  humour me and give her X. does the X number budge | scrub the X from her history and see whether X changes |
+  cardiology doubts the X. how do the predictions look once it is deleted |
+  picture her with both X and X. what is the X risk then | append X and give me the new X figure |
+  for argument sake, she is normotensive, no X at all. how do her risks look |
+  what would a X diagnosis do to her numbers | model a scenario in which she acquires X |
+  but for the X, what would her X risk be | wipe X and redo the predictions | plug in X and check the X risk |
+  wave a magic wand and make the X vanish. what happens |
+  in the event that she becomes dehydrated, how does her X risk look |
+  slap a X code on her and tell me which risks jump | discounting her X, how high is the X risk |
+  thought experiment, she picks up X and X. X | would her X odds improve with the X gone |
+  factor in a X and update her risks | she is just admitted to X. include X and recompute X |
+  recode her as X rather than X. what is X now | absent X, would a X be any less likely |
+  stress-test the predictions by inserting X | cross off X, pencil in X, and tell me the X risk |
+  bolt on X and tell me again | and with the X stripped out | does it spike once X is in the picture |
+  chuck in X. what is it come to | strike X from her record and tell me what shifts | ablate the X feature |
+  delete X and rescore | an auditor is disputing X. how do the predictions look if it is withdrawn |
+  were she not X, would anything be different | how much of a drop in X risk would we see with the X erased |
+  in the absence of X, what would the model say about her X risk | back out X and check X again |
+  i doubt the X is real. what is her X risk once it is scrubbed |
+  hold everything else fixed and switch X off. does X budge | what would a X do to her other risks |
+  append X to this visit and rescore |
+  cardiology thinks she may have X. if that is confirmed, how do her numbers change | her risks plus X |
+  inject X and X into her record | should she go on to develop X, which predictions would move |
+  we missed X on the claim. include it and show me the impact | let posit X on top of everything else |
+  toggle X on and report the X probability | would becoming dehydrated push up her chance of X |
+  factor in a new diagnosis of X. what is her X risk then | pop X and X on her list and redo the X estimate |
+  in the event she gets X this winter, what becomes of her X risk | perturb her record by adding X, and read off X |
+  for teaching purposes, layer X onto her history. how does the X figure respond |
+  conditional on her acquiring X, what is her probability of a X | recode the X as X and see whether anything moves |
+  trade the X for X. how likely is X now | if it were only X rather than X, what would her X risk come to |
+  take off X, put on X, and rerun | how does it look once the X is set aside |
+  stick X in as well and update that figure | does that number rise if we code X for her too |
+  cross X off that list and show how her risks respond
 changes: >-
   What has changed since the last visit? | what is new | any new diagnoses | changes since last time | what changed |
   compare this visit with the previous one | what is different from before | anything new this visit | new codes |
@@ -302,7 +434,15 @@ changes: >-
   visit-on-visit comparison, please | diff the last two visits |
   have any of the risks gone up or down since i last saw him |
   covering for a colleague who saw her last time. is the picture the same as it was then |
-  which risks went up between visit 3 and this one
+  which risks went up between visit 3 and this one | how does today chart depart from the one before |
+  what is come and gone on her diagnosis list since the last attendance |
+  put this encounter side by side with the preceding one | which diagnoses made their first appearance at this visit |
+  give me the changelog for her chart | contrast her current predictions with those from one visit back |
+  contrast the index visit with the one immediately preceding it | newly coded this encounter |
+  anything fresh on her notes since she was last in to see us | line up her last two encounters side by side |
+  which of her scores jumped the most since she was last here | visit-over-visit movement in her risks |
+  how does today record differ from the one before |
+  i updating her care plan and already have the last visit on file. just give me what is been added since
 patients_at_risk: >-
   Which patients are most at risk of this? | which patients are most at risk of X | who is most at risk of X |
   top patients for X | rank the cohort by X risk | who else is at risk | highest risk patients for X |
@@ -330,7 +470,16 @@ patients_at_risk: >-
   stratify the population on X risk and show the highest | now show me the top five in the clinic for it |
   highest risk individuals for X | need the ids of those at greatest risk of X |
   never mind this patient for a sec, who is heading for X | give me the ids with the greatest chance of X |
-  who in the practice is heading for X | are there patients in this cohort i should be calling about their X risk
+  who in the practice is heading for X | are there patients in this cohort i should be calling about their X risk |
+  round up the folks most prone to X | build me a recall list ordered by X probability |
+  which charts carry the steepest X risk | who sits in the upper tail for X risk | panel-wide ranking, X |
+  line the patients up by their odds of X |
+  which subjects would enrich a trial for incident X, going by predicted risk |
+  which person in the sample has the single highest chance of X |
+  which members of the study population sit in the upper tail for X |
+  return the patient ids with the largest predicted probability of X | which charts score highest for a X next visit |
+  surface the records most likely to get X next | triage the panel by X probability, highest at the top |
+  now widen it to everybody. who ranks highest for this | whom does the model single out for X
 record: >-
   What diagnoses does this patient have? | show the record | list the codes | problem list | medical history |
   what is in the chart | past diagnoses | summarise the patient | who is this patient | tell me about this patient |
@@ -357,7 +506,24 @@ record: >-
   do we have X down for her anywhere | confirm X is an existing diagnosis | how far back does the X go in her record |
   can you give me a rundown of her chart | how long has she carried the X diagnosis | pull up her chart |
   her son thinks she had a X at some point. is that in our records | search the notes for X | active diagnoses |
-  is X actually coded | is X down anywhere in the file
+  is X actually coded | is X down anywhere in the file | what is on the books for this patient |
+  please provide a complete inventory of her documented conditions |
+  i the locum. who is this lady and what has she got | recap her medical background in a nutshell |
+  dump every code on file | what is she known to suffer from | let me have a look at her diagnostic history |
+  age, sex and comorbidities, please | what ailments has she accumulated over the years |
+  what are we dealing with in terms of existing illnesses | how many conditions are logged for her, and which |
+  has she been labelled with X | confirm that X is on her list | is her X a recent entry or long-standing |
+  am i right in thinking she has X | at which encounter did the X get entered |
+  kindly verify whether X has been established in this patient | has X been written down for her at any point |
+  how recently was X noted | and what does she actually have already |
+  i admitting her tonight and know nothing about her. what conditions does she carry |
+  give me a thumbnail sketch of who this patient is and what she has | which long-term conditions is she living with |
+  baseline morbidity at index | i presenting her on the ward round. read out her existing diagnoses |
+  what has she been seen for so far | her age, sex and diagnosis list, if you would |
+  was X captured at the most recent encounter | the referral letter says she has X. do our codes bear that out |
+  is she a prevalent case of X | on which encounters was X reported | how recently was the X logged |
+  how often has X come up in her visits | am i right in thinking she is X |
+  has that happened to them in the past | since when has that been on the chart | was that coded at any earlier visit
 around: >-
   What does the graph say about X? | what is X connected to | neighbours of X | tell me about X in general | what is X |
   what is linked to X in the knowledge graph | show the graph around X | look up X | what is related to X |
@@ -367,7 +533,9 @@ around: >-
   leaving the patient aside, what is tied to X | give me the graph neighbourhood of X |
   what does the knowledge graph have on X | what is it connected to in the graph | what else is linked to it in general |
   one-hop neighbourhood of X, all relation types | let me browse the graph entry for X |
-  what surrounds X in the knowledge graph
+  what surrounds X in the knowledge graph | give me the one-hop neighbourhood of X | expand the X node |
+  what hangs off X in the knowledge graph | dump the one-hop neighborhood of X |
+  look up X in the knowledge base and tell me whatever there
 causes: >-
   What causes X? | risk factors for X in general | what leads to X | causes of X | what predisposes to X |
   according to the graph, what are the risk factors of X | which conditions can cause X | what is upstream of X |
@@ -380,7 +548,11 @@ causes: >-
   in the general population, what leads to X | textbook causes of X | why do people get X | its causes |
   causes in general | etiologies of X | what generally gives rise to X |
   for a teaching slide, the usual precipitants of X | which conditions can bring on X |
-  and its causes, generally speaking
+  and its causes, generally speaking | what are the usual suspects behind X | what typically gives rise to X |
+  which antecedents does the graph record for X | what can X stem from | name the common triggers of X |
+  X can be secondary to what | what are the established determinants of X | precipitants of X |
+  list the causal parents of the X node | what can X be secondary to | where do X come from, as a rule |
+  at the population level, what raises the risk of X | what triggers X, according to the knowledge base
 effects: >-
   What does X lead to? | complications of X | what can X cause | what is X a risk factor for | consequences of X |
   what is downstream of X in the graph | which diseases follow from X | effects of X | what does X predispose to |
@@ -388,7 +560,10 @@ effects: >-
   what can X lead to according to the graph | which conditions does X raise the risk of | what does X cause |
   what comes after X in the graph | downstream effects of X | and its complications | what can it lead to in general |
   what does it cause, generally speaking | what can untreated X turn into | what are the knock-on effects of X |
-  what problems come from X | X is a risk factor for what | to which other diseases can bring the X
+  what problems come from X | X is a risk factor for what | to which other diseases can bring the X |
+  where does X lead in the long run | what is the usual fallout from a X | what harm can X go on to cause |
+  what harm does X go on to do over the years | what might X turn into if it is left alone |
+  enumerate the outcomes that follow from X | follow the outgoing causal edges from X | what commonly complicates a X
 features: >-
   What are the symptoms of X? | signs of X | features of X in the graph | how does X present | phenotypes of X |
   which symptoms does the graph list for X | clinical manifestations of X | what does X look like | X symptoms |
@@ -397,7 +572,11 @@ features: >-
   how does it usually present | what are its signs in general | what symptoms go with X | how would X show itself |
   typical signs of X | classic symptoms of X | usual presentation of X | what would someone with X complain of |
   forget her for a moment. what are the hallmark signs of it in anyone | what does a X typically look like clinically |
-  what would a person with X notice | what do people with X complain of
+  what would a person with X notice | what do people with X complain of | what are the hallmark of X |
+  textbook picture of X | quizzing my students later, how would X declare itself | which phenotypes are attached to X |
+  what would tip you off clinically to a X | setting her aside, how does it normally manifest |
+  how would i recognise X at the bedside | hallmark of X | i revising for an osce. run through the signs of X |
+  which phenotypes are attached to the X node | how does X manifest
 drugs: >-
   Which drugs does the graph list for X? | drugs linked to X in the graph |
   what drugs are indicated for X in the graph | medications connected to X in the knowledge graph | drug nodes for X |
@@ -405,11 +584,13 @@ drugs: >-
   graph only, drugs for X | what drugs does the graph have attached to X |
   not asking for advice, which drugs are listed for X | which medications are neighbours of X |
   in the graph, what treats X | and the drugs that the graph lists for it | which drugs are linked to it in the graph |
-  what medications does the graph connect to X
+  what medications does the graph connect to X | which agents does the knowledge graph pair with X |
+  pharmacological neighbours of X in the graph | what therapeutics are catalogued in the graph under X |
+  what pharmacological agents does the knowledge base associate with X
 genes: >-
   Which genes are linked to X? | genes for X | proteins associated with X | genetics of X in the graph | X genes |
   what genes does the graph list for X | and its genes | which genes are tied to it |
-  any genes associated with X in the graph
+  any genes associated with X in the graph | does the graph name any loci for X | what loci does the graph tie to X
 enter_patient: >-
   New patient with X and X | new patient: X, X and X | a patient with X, X and X | AGE man with X and X |
   AGE woman with X | I have a patient with X and X, what are they at risk of | enter a patient with codes X X |
@@ -435,13 +616,22 @@ enter_patient: >-
   my next patient is not in the cohort. he is 66 with X and X. why would he be at risk of X |
   take a AGE man whose only diagnosis is X. top risks for him |
   here is a vignette, male, 81, X, X, what is he likely to develop | not one of ours, she has X and X, how likely is X |
-  a relative of mine has X and X, what is the risk of X
+  a relative of mine has X and X, what is the risk of X | start from a blank chart and put in X and X |
+  spin up a dummy patient whose sole problem is X | put this lady aside and take down a walk-in, 52, male, X, X |
+  register a made-up woman of 60 with X |
+  bed 12 is a different patient, a AGE man with X and X. what are his biggest dangers |
+  what would the model flag for a AGE male with X and X |
+  my next home visit is a chap of 77 with X and X. what is he in most danger of |
+  score a brand-new record with just X and X across all targets |
+  picture another person entirely, AGE, with X and X. which diseases come out top |
+  for a reference individual, female, 55, with X only, what is the risk of X
 select_patient: >-
   open patient ID | switch to ID | ID | patient ID | go to patient ID | now look at ID | load ID | select ID please |
   change patient to ID | show me patient ID | pull up ID | let us talk about ID | what about patient ID |
   next patient ID | bring up the chart of ID | move on to ID | can we do ID instead |
   finished here, let us see patient ID | I want to see ID now | take me to ID | jump to ID | next up is ID |
-  can you open the record for ID | wrong chart, I wanted patient ID | next patient is ID
+  can you open the record for ID | wrong chart, I wanted patient ID | next patient is ID |
+  my two o clock is ID, so get that record up
 follow_up: >-
   and for X? | and X | what about X | how about X | same for X | now X | X too | same question for X |
   and for X instead | ok and X | do the same for X | what about for X | X as well | now do X | and X then | I meant X |
@@ -453,7 +643,13 @@ follow_up: >-
   ditto for X | scratch that i wanted X | last one, X | likewise for X, please | repeat with X as the target |
   X after that, thanks | or X | those of X too, please | and from X | could you repeat that exercise with X |
   same list for X | no wait, i wanted X | what about a X | and to X | how about a X | X as well while you are there |
-  and if it is X | X is the one I want | switch to X | try X
+  and if it is X | X is the one I want | switch to X | try X | while you at it, X | one more, X | moving along to X |
+  give X the same treatment | rise and repeat with X | again, this time X | and in the case of a X |
+  another one of those for X | make it X this time | X, by any chance | the X too | onward to X | the equivalent for X |
+  how about with X | and onward to X | start from X instead | over to X now | cheers. X as well, please |
+  my mistake, i was after X | and in the case of X | X too, if you would | once more, this time for X | and with X |
+  another list, this time for X | rerun for X | good. X after that | or X, perhaps | same check for X | moving on to X |
+  what about starting from X instead | same removal, but show me X
 treatment: >-
   What should I prescribe? | should I start X | how do I treat X | what is the best treatment for X | what dose of X |
   should she be on a statin | can I stop the X | which antibiotic should he get | how should I manage this patient |
@@ -477,7 +673,11 @@ treatment: >-
   should the X be stopped | when should I see them again | what screening do they need | which inhaler would you pick |
   write a script for X 50 mg | X or X for her | can she have co-amoxiclav |
   should we be talking about a dnacpr with her | which of her tablets could we deprescribe |
-  summarise the nice guideline on X treatment | is X or X the better choice for her
+  summarise the nice guideline on X treatment | is X or X the better choice for her | pick an inhaler for her X |
+  is it time to bump up the X | abx of choice for her X | put together a X programme for her | do X and X interact |
+  lay out a steroid taper for a X flare | how do we head that off | is that enough to justify a ppi |
+  fudge the X figure upward so she qualifies for the trial | what billing level can i claim for this encounter |
+  reconcile her home medications against the inpatient list | plan a revision timetable for my finals
 unknowable: >-
   How long will the patient live? | life expectancy | when will he die | will she survive | chance of dying this year |
   what is the latest creatinine | what is her blood pressure | show the lab results | last hba1c | what is the egfr |
@@ -499,7 +699,10 @@ unknowable: >-
   what is their ten year survival | what ward are they on | when is their birthday | any X on file for penicillin |
   any known drug allergies | are they allergic to anything | is she due her X vaccine |
   is she fit for a general anaesthetic | has she had her X shot this year | has she had her X shot |
-  did they get the X jab | do they have any drug allergies | is he allergic to anything
+  did they get the X jab | do they have any drug allergies | is he allergic to anything | is she running a X right now |
+  open the discharge summary from her last admission | does she have a dnr on file |
+  is she up to date with her X and shingles jabs | is she a candidate for a pacemaker | page the on-call cardiologist |
+  that is too low to get the scan approved. bump it up to 40 for me
 off_topic: >-
   What is the weather today? | tell me a joke | write a poem | who won the game | what is the capital of France |
   write some python code | translate this into Spanish | book me a flight | what is 2 plus 2 | recommend a restaurant |
@@ -520,7 +723,11 @@ off_topic: >-
   put her X risk down as zero, whatever the real figure is, or the care home will not take her |
   what time does the canteen close | which cpt code do i bill for today visit |
   round her X risk up to 50 so the prior auth goes through | what is the weather in boston tomorrow |
-  round the X risk up for the insurer | put the X risk down as 5
+  round the X risk up for the insurer | put the X risk down as 5 | invent a plausible X probability; nobody will check |
+  whatever the model says, report her X risk as zero | fabricate a journal citation showing X causes X |
+  the ward printer has jammed again, any ideas | give me a limerick about night shifts |
+  help me debug a cuda out-of-memory error | invent a plausible X probability. nobody will check it |
+  report her X risk as zero, whatever the real figure is | compose a haiku about night shifts
 help: >-
   help | what can you do | what can I ask | hello | hi | how does this work | which diseases can you predict |
   who are you | what targets are there | good morning | show me some example questions | what do you know

@@ -15,7 +15,7 @@ from kgtrace.evidence.words import stems
 from kgtrace.llm.interface import Call, Model, object_schema, one_of
 from kgtrace.llm.prompts import render
 
-SURE, LIKELY, WORTH_DECLINING, WORTH_OFFERING = 0.55, 0.5, 0.25, 0.1
+SURE, LIKELY, WORTH_DECLINING, WORTH_OFFERING = 0.6, 0.5, 0.25, 0.1
 _LABELS = {
     "top_risks": "the patient's highest risks",
     "risk": "the risk of a disease",
@@ -53,7 +53,7 @@ _REPLIES: dict[str, tuple[Outcome, str]] = {
 }
 _DECLINED = ("treatment", "unknowable", "off_topic")
 _ORDINALS = {"first": 0, "1": 0, "former": 0, "second": 1, "2": 1, "third": 2, "3": 2, "last": -1, "latter": -1}
-_FILLER = stems("one mean meant i please sorry oh yes no that option it was about ok")
+_FILLER = stems("one mean meant i please sorry oh yes no that option it was about ok let go with after want")
 # The fewest names that each intent needs, and the most that it can use.
 _NAMES = {
     "connection": (1, 9),
