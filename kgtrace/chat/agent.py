@@ -57,17 +57,17 @@ class Turn:
 
 
 class Agent:
-    """A `capable` model calls the tools itself. Any other only confirms the router, where that is unsure."""
+    """The model calls the tools. The router does where there is none, or where it fails."""
 
-    def __init__(self, clinic: Clinic, router: Router, model: Model | None, capable: bool) -> None:
-        self._clinic, self._router, self._model, self._capable = clinic, router, model, capable
+    def __init__(self, clinic: Clinic, router: Router, model: Model | None) -> None:
+        self._clinic, self._router, self._model = clinic, router, model
         self._specs = [
             ToolSpec(name=tool.name, description=tool.description, parameters=tool.arguments.model_json_schema())
             for tool in TOOLS.values()
         ]
 
     async def take_turn(self, question: str, desk: Desk, memory: Memory, run_tool: RunTool | None) -> Turn:
-        start = Turn(question, desk, memory, run_tool, by_model=self._capable)
+        start = Turn(question, desk, memory, run_tool, by_model=self._model is not None)
         return Turn(**await run_flow(self.flow, start, steps=4 * MOST_CALLS + 16))
 
     @cached_property
@@ -90,11 +90,7 @@ class Agent:
         return flow.compile()
 
     async def route(self, state: Turn) -> Update:
-        asked = (state.question, state.desk, state.memory.last, state.memory.pending)
-        try:
-            return _following(await self._router.plan(*asked, None if self._capable else self._model))
-        except (ModelError, CallError) as error:
-            return _following(await self._router.plan(*asked, None)) | {"notices": (_without_model(error),)}
+        return _following(self._router.plan(state.question, state.desk, state.memory.last, state.memory.pending))
 
     async def think(self, state: Turn) -> Update:
         assert self._model

@@ -44,9 +44,11 @@ class Service:
             capable = style_for(parameters) == "prose" if setup.tools_by == "auto" else setup.tools_by == "model"
         if model and setup.student:
             await setup.student.check_in_effect(model)
-            pupil, model, capable = Pupil(clinic, setup.student, model, setup.model), None, False
+            pupil, capable = Pupil(clinic, setup.student, model, setup.model), False
+        elif model and not capable and setup.tools_by == "auto":
+            note(f"{setup.model} is too small to pick tools well, so the router answers. --tools-by model lets it try.")
         router = Router(clinic)
-        agent = Agent(clinic, router, model, capable)
+        agent = Agent(clinic, router, model if capable else None)
         clinic.warm_up()
         router.warm_up()
         _ = agent.flow

@@ -1,5 +1,7 @@
 import asyncio
 import json
+from dataclasses import replace
+from types import SimpleNamespace
 
 import inspect_ai
 import pytest
@@ -8,7 +10,7 @@ import kgtrace
 from kgtrace.api.chats import chat_setup
 from kgtrace.chat.answers import Line
 from kgtrace.chat.checking import faults_of, read_lines
-from kgtrace.chat.service import running
+from kgtrace.chat.service import Service, running
 from kgtrace.evals.tasks.chat import unsupported
 from kgtrace.llm.address import locate
 from kgtrace.llm.interface import Call, Reply
@@ -163,3 +165,13 @@ def test_the_inspect_task_routes_the_tuning_questions(service, monkeypatch):
     assert len(log.samples) >= 120
     assert (scores["right"] >= 0.95, scores["confidently_wrong"] <= 0.03, scores["unsupported"]) == (True, True, 0)
     assert any(message.role == "tool" for message in log.samples[0].messages)
+
+
+def test_a_small_model_is_asked_nothing_and_the_user_is_told(service, capsys):
+    class Small(Scripted):
+        async def start(self):
+            return SimpleNamespace(parameters=1_700_000_000)
+
+    started = asyncio.run(Service.start(replace(service.setup, model="hf/small"), Small()))
+    assert "hf/small is too small to pick tools" in capsys.readouterr().err
+    assert asked(started.converse(PATIENT), "risk of pneumonia").disease == "pneumonia"

@@ -38,6 +38,6 @@ def talk(service):
 
 @pytest.fixture(scope="session")
 def with_model(service):
-    """The same service, under a model that calls the tools itself, or that only confirms the router."""
+    """The same service, under a model that calls the tools itself."""
     router = Router(service.setup.clinic)
-    return lambda model, capable=True: replace(service, agent=Agent(service.setup.clinic, router, model, capable))
+    return lambda model: replace(service, agent=Agent(service.setup.clinic, router, model))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from kgtrace.chat.answers import Outcome, UnclearError
 from kgtrace.chat.clinic import Clinic
@@ -12,8 +11,7 @@ from kgtrace.chat.routing.intents import Intents
 from kgtrace.chat.routing.reading import Reader, Reading
 from kgtrace.evidence.sentences import capitalised, listing
 from kgtrace.evidence.words import stems
-from kgtrace.llm.interface import Call, Model, object_schema, one_of
-from kgtrace.llm.prompts import render
+from kgtrace.llm.interface import Call
 
 SURE, LIKELY, WORTH_DECLINING, WORTH_OFFERING = 0.6, 0.5, 0.25, 0.1
 _LABELS = {
@@ -106,9 +104,7 @@ class Router:
         intent, chance = self._ranked(self._reader.read(question))[0]
         return intent == "treatment" and chance >= LIKELY
 
-    async def plan(
-        self, question: str, desk: Desk, last: Call | None, pending: Plan | None, model: Model | None
-    ) -> Plan:
+    def plan(self, question: str, desk: Desk, last: Call | None, pending: Plan | None) -> Plan:
         reading = self._reader.read(question)
         if pending and (chosen := self._chosen(question, reading, pending)):
             return chosen
@@ -122,13 +118,6 @@ class Router:
         ):
             return plans[intent]
         choices = {_LABELS[name]: plans[name] for name in offered if name in _LABELS and name not in alike[1:]}
-        if (
-            model
-            and intent in _LABELS
-            and choices
-            and await _second_opinion(model, question, list(choices)) == _LABELS[intent]
-        ):
-            return plans[intent]
         if not choices:
             return Plan(outcome="asked", reply=f"I did not follow that. Can you put it another way? {_CAN}")
         reply = f"I am not sure what you mean. Do you want {listing(list(choices), 'or')}?"
@@ -184,11 +173,3 @@ class Router:
         if len(reading.names) == 1 and not rest and options[0] in repr(calls):
             return asking(UnclearError("", options[0], reading.names), list(calls)).choices[reading.names[0]]
         return None
-
-
-async def _second_opinion(model: Model, question: str, labels: list[str]) -> str:
-    """A small model chooses badly by itself, so it can only confirm the classifier, whose order it is not told."""
-    choices = [*sorted(labels), "something else"]
-    messages = render(Path(__file__).with_name("second_opinion.jinja"), question=question, choices=choices)
-    reply = await model.write(messages, object_schema(**{"asks for": one_of(choices)}), max_tokens=40)
-    return str(reply.answer["asks for"])
