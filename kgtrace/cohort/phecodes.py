@@ -63,7 +63,8 @@ def read_phecode_file(path: Path) -> pl.DataFrame:
     else:
         table = read_table(path, [_COLUMNS[kind], "phecode"]).rename({_COLUMNS[kind]: "code"}).drop_nulls("code")
     table = table.drop_nulls("phecode")
-    refuse_rows(path, table.filter(~pl.col("phecode").str.contains(r"^\d+([.,]\d+)?$")), "phecode", "is no PheCode")
+    odd = table.filter(~pl.col("phecode").str.contains(r"^\d+([.,]\d\d?0*)?$"))
+    refuse_rows(path, odd, "phecode", "That is no PheCode, such as 296.22 or 1001.")
     return table.with_columns(pl.col("phecode").map_elements(_spelled, pl.String))
 
 

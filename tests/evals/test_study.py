@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import kgtrace
-from kgtrace.cohort.phecodes import Phecodes
+from kgtrace.cohort.phecodes import Phecodes, read_phecode_file
 from kgtrace.errors import InputError
 from kgtrace.evals.study.explaining import divide_share
 from kgtrace.evals.study.factors import factors_of, read_factors
@@ -151,6 +151,20 @@ def test_factors_read_the_same_however_saved_and_late_ones_can_go(tmp_path, text
     assert values.rows() == [(None, "current", 9500), (20.5, "never", 31000)]
     assert "smoking for 1 cases and 0 controls" in notes[0]
     assert factors_of(factors, people, True, StudySettings(drop_late_factors=True))[0].row(0) == (None, None, None)
+
+
+@pytest.mark.parametrize(
+    "typed", ["31000|1250.5", "31,000|1,250.5", "31\xa0000|1 250,5", "31.000|1.250,5", "31'000|1'250.5"]
+)
+def test_a_factor_is_the_same_number_however_its_thousands_are_marked(tmp_path, typed):
+    (tmp_path / "f.csv").write_text("eid;income\n1;{}\n2;{}\n".format(*typed.split("|")), "utf-8")
+    assert read_factors(tmp_path / "f.csv", {}).values["income"].to_list() == [31000, 1250.5]
+
+
+def test_a_phecode_with_a_thousands_mark_is_not_taken_for_another(tmp_path):
+    (file := tmp_path / "phecode_map_v1_2_icd10_beta.csv").write_text('ICD10,PHECODE\nT16,"1,001"\n')
+    with pytest.raises(InputError, match="is no PheCode"):
+        read_phecode_file(file)
 
 
 @pytest.mark.parametrize(("rows", "cause"), [("1,20\n2,21\n3,tall", "no number"), ("1,20\n1,21", "second row")])

@@ -30,16 +30,19 @@ class Factors:
 
 def _typed(path: Path, table: pl.DataFrame, name: str) -> pl.Series:
     text = _blanked(table[name]).str.to_lowercase()
-    commas = text.str.contains(r"^-?[\d,]*,[\d.]+$").fill_null(False)
-    if commas.any() and text.filter(commas).str.contains(r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$").all():
-        plain = text.str.replace_all(",", "")
+    plain = text.str.replace_all(r"[\s'\u2019](\d{3})", "$1")
+    commas = plain.str.contains(r"^-?[\d,]*,[\d.]+$").fill_null(False)
+    if commas.any() and plain.filter(commas).str.contains(r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$").all():
+        plain = plain.str.replace_all(",", "")
+    elif plain.str.contains(r"^-?\d{1,3}(\.\d{3})+(,\d+|\.\d{3})$").any():
+        plain = plain.str.replace_all(r"\.(\d{3})", "$1").str.replace(",", ".")
     else:
-        plain = text.str.replace(",", ".")
+        plain = plain.str.replace(",", ".")
     numbers = plain.cast(pl.Float64, strict=False)
     if numbers.count() <= text.count() / 2:
         return text
     odd = table.filter(text.is_not_null() & ~numbers.is_finite().fill_null(False))
-    refuse_rows(path, odd, name, "is no number, though most of its column are. Mend it, or leave it empty")
+    refuse_rows(path, odd, name, "That is no number, though most of its column are. Mend it, or leave it empty.")
     return numbers
 
 
@@ -47,10 +50,12 @@ def read_factors(path: Path, groups: dict[str, tuple[str, ...]]) -> Factors:
     """A column `X_date` dates the factor X, and any other date column all factors."""
     key = _IDS[layout_of(path, [[name] for name in _IDS])]
     table = read_table(path, [key], others=True)
-    refuse_rows(path, table.filter(pl.col(key).is_null()), key, "is empty")
+    refuse_rows(path, table.filter(pl.col(key).is_null()), key, "Every row needs an id.")
     table = table.with_columns(whole_numbers(table[key]))
     table = table.unique([name for name in table.columns if name != ROW], keep="first", maintain_order=True)
-    refuse_rows(path, table.filter(~pl.col(key).is_first_distinct()), key, "has a second row with other values")
+    refuse_rows(
+        path, table.filter(~pl.col(key).is_first_distinct()), key, "That id has a second row with other values."
+    )
     columns = {column_key(name): name for name in table.columns if name not in (ROW, key)}
     times = [own for own in columns if own in _DATES or own.endswith("date") or own.startswith("dateof")]
     dated = {
