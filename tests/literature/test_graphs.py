@@ -128,6 +128,13 @@ def test_an_export_keeps_sentences_and_directions(mdkg):
     assert facts("again") == facts(mdkg)
 
 
+def test_neo4j_keeps_sentences_and_directions(mdkg, database):
+    assert run("graph", "export", "--graph", mdkg, "--out", database.url).code == 0
+    assert facts(database.url) == facts(mdkg)
+    query = "MATCH (a)-[:risk_factor_of]->(b) WHERE 'gout' IN [a.name, b.name] RETURN a.name, b.name ORDER BY a.name"
+    assert database.query(query) == [["gout", "depression"], ["obesity", "gout"]]
+
+
 def test_names_link_to_a_graph_an_ontology_umls_and_a_curated_table(extractor, starter_file, starter):
     Path("o.obo").write_text(
         '[Term]\nid: HP:1\nname: Sleeplessness\nsynonym: "insomnia" EXACT []\n\n[Term]\nid: HP:2\nname: Other\n'
