@@ -13,6 +13,7 @@ from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
 from kgtrace.evidence.account import Account
 from kgtrace.evidence.sentences import capitalised, name_of, percent, say_code, say_path, say_visits, say_when
+from kgtrace.evidence.studies import POPULATION, is_reported, say_source
 from kgtrace.schema import Diagnosis, GraphPath, Link, Record, Trace
 
 _LETTERS = {"code": "C", "absent": "A", "path": "P", "risk": "R"}
@@ -26,6 +27,8 @@ _SYSTEMS = {
 }
 # A student's trace of a patient, where the chat's model is one.
 AskStudent = Callable[[Patient, Target, bool], Awaitable[Trace | None]]
+
+_IN_STUDY = ("sentence", "head", "tail", "first_author", "year", "journal", "paper", *POPULATION[:3])
 
 
 class Ledger:
@@ -149,11 +152,11 @@ def path_citation(path: GraphPath) -> Citation:
     hops = []
     for start, edge, end in zip(path.nodes, path.edges, path.nodes[1:], strict=False):
         first, second = (end, start) if edge.forward is False else (start, end)
-        more = "".join(f"; {name}: {str(value)[:1200]}" for name, value in edge.attributes.items())
-        hops.append(
-            f'The edge "{edge.relation}" {"joins" if edge.forward is None else "runs from"} {first.name} ({first.id}) '
-            f"to {second.name} ({second.id}). Its source is: {edge.source}{more}."
-        )
+        study = f"{say_source(edge)[:1200]}. " if is_reported(edge) else ""
+        rest = {name: value for name, value in edge.attributes.items() if not (study and name in _IN_STUDY)}
+        more = "".join(f"; {name.replace('_', ' ')}: {str(value)[:1200]}" for name, value in rest.items())
+        way = f"{'joins' if edge.forward is None else 'runs from'} {first.name} ({first.id}) to {second.name}"
+        hops.append(f'{study}The edge "{edge.relation}" {way} ({second.id}). Its source is: {edge.source}{more}.')
     return Citation(
         kind="path",
         label=" to ".join(name_of(node) for node in (path.nodes[0], path.nodes[-1])),

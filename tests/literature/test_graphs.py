@@ -119,7 +119,8 @@ def test_a_trace_cites_a_paper_only_for_a_patient_whom_it_fits(mdkg):
         "--ask",
         "What are the risk factors for depression?",
     )
-    assert "Gout raised the risk of depression in women." in json.dumps(answer["citations"])
+    quoted = '"Gout raised the risk of depression in women." Author1 2001, Trials, PMID:1 (sample size: 120).'
+    assert any(citation["source"].startswith(quoted) for citation in answer["citations"])
 
 
 def test_an_export_keeps_sentences_and_directions(mdkg):

@@ -53,9 +53,7 @@ def read_factors(path: Path, groups: dict[str, tuple[str, ...]]) -> Factors:
     refuse_rows(path, table.filter(pl.col(key).is_null()), key, "Every row needs an id.")
     table = table.with_columns(whole_numbers(table[key]))
     table = table.unique([name for name in table.columns if name != ROW], keep="first", maintain_order=True)
-    refuse_rows(
-        path, table.filter(~pl.col(key).is_first_distinct()), key, "It has a second row with other values."
-    )
+    refuse_rows(path, table.filter(~pl.col(key).is_first_distinct()), key, "It has a second row with other values.")
     columns = {column_key(name): name for name in table.columns if name not in (ROW, key)}
     times = [own for own in columns if own in _DATES or own.endswith("date") or own.startswith("dateof")]
     dated = {
