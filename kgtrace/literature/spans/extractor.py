@@ -1,6 +1,5 @@
 """A trained span model: its folder, and its reading of sentences."""
 
-import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -44,9 +43,6 @@ class SpanExtractor:
     @classmethod
     def load(cls, folder: Path) -> "SpanExtractor":
         """For reading alone: on a CPU, its encoder is made eight-bit."""
-        # oneDNN and torch each keep a kernel for every shape of batch, up to 1,024, and read these at their first use.
-        for limit in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(limit, "64")
         extractor = cls(
             read_card(folder), Cues(np.load(folder / _CUES)["weights"]), *load_encoder(str(folder / _ENCODER))
         )
