@@ -37,12 +37,11 @@ class Asked:
         """Strange words where a disease would stand, as in "the risk of dragon pox"."""
         words, strange = self.reading.words, self.reading.strange
         for start, word in enumerate(words):
+            if word not in strange or word in roles.IDLE:
+                continue
             end = next((n for n in range(start, len(words)) if words[n] not in strange), len(words))
             before, after = " ".join(words[:start]) + " ", " ".join(words[end:])
-            is_placed = roles.NAMES_AN_OBJECT.search(before) or (
-                roles.ASKED_AFTER.search(after) and words[end] != "risks"
-            )
-            if word in strange and word not in roles.IDLE and is_placed:
+            if roles.NAMES_AN_OBJECT.search(before) or (roles.ASKED_AFTER.search(after) and words[end] != "risks"):
                 return " ".join(words[start:end])
         return None
 
@@ -105,7 +104,7 @@ def _connection(asked: Asked) -> list[Call]:
     return [_call("connection", source=source, disease=names[-1]) for source in names[:-1][:MOST_DISEASES]]
 
 
-def _what_if(asked: Asked) -> list[Call]:
+def _supposed(asked: Asked) -> tuple[dict[str, list[str]], str | None]:
     """The nearest cue decides. With none, the last name is the disease; others go if recorded, and else are added."""
     lists: dict[str, list[str]] = {"remove": [], "add": []}
     disease, way = None, None
@@ -129,13 +128,19 @@ def _what_if(asked: Asked) -> list[Call]:
         elif cues or swaps:
             way = max(cues)[1] if cues else "add"
         elif not (way and is_joined):
-            is_added = after.strip(" .") == "in" or roles.HAVING.search(before)
+            is_had = roles.HAVING.search(before)
+            is_added = is_had or after.strip(" .") == "in"
             if way and not disease and not is_added and number == len(asked.reading.names):
                 disease = name
                 continue
-            way = "remove" if asked.is_in_record(name) and not roles.HAVING.search(before) else "add"
+            way = "remove" if asked.is_in_record(name) and not is_had else "add"
         if SAME.get(name, name) not in [SAME.get(known, known) for known in lists[way]]:
             lists[way].append(name)
+    return lists, disease
+
+
+def _what_if(asked: Asked) -> list[Call]:
+    lists, disease = _supposed(asked)
     if len(asked.reading.names) == 1 and roles.OF_A_RISK.search(asked.reading.masked):
         raise UnclearError(f"Which condition shall I take away or add, for the risk of {asked.reading.names[0]}?", "")
     if not any(lists.values()):
