@@ -140,6 +140,11 @@ def test_a_first_question_that_names_nothing_gets_a_question_back(talk, question
     assert asked(talk, question).outcome == "asked"
 
 
+@pytest.mark.parametrize("question", ["and then?", "what about that?"])
+def test_a_follow_up_to_a_what_if_with_no_disease_gets_a_question_back(talk, question):
+    assert asked(talk, "what if she had gout?", question).outcome == "asked"
+
+
 def test_a_word_near_another_disease_is_not_corrected_into_it(talk):
     assert asked(talk, "risk of hypotension").disease == "hypotension"
     assert asked(talk, "risk of hypertenson").disease == "essential hypertension"

@@ -150,7 +150,10 @@ class Router:
             if not unclear.options or unclear.phrase:
                 return asking(unclear, [])
             desk = Desk(self._clinic, asked.desk.current, "")
-            return asking(unclear, calls_for(intent, Asked(asked.reading, desk, asked.last)))
+            try:
+                return asking(unclear, calls_for(intent, Asked(asked.reading, desk, asked.last)))
+            except UnclearError:  # These calls depend on which disease it is, so none can be made ready.
+                return Plan(outcome="asked", reply=str(unclear))
         return Plan(tuple(calls)) if calls else Plan(outcome="asked", reply="Which patient? Give their id.")
 
     def _chosen(self, question: str, reading: Reading, pending: Plan) -> Plan | None:
