@@ -42,7 +42,7 @@ def teacher(tmp_path_factory, synthetic, starter, risk_folder):
 @pytest.fixture(scope="session")
 def student(tmp_path_factory, teacher, small_base):
     folder = tmp_path_factory.mktemp("student") / "small"
-    kgtrace.distill(
-        teacher, folder, base=small_base, max_steps=500, learning_rate=2e-3, rank=24, checks=2, validation_size=30
-    )
+    # With fewer rationales or a higher rate, whether it learns to end a reply hangs on the seed and the processor.
+    settings = {"max_steps": 500, "learning_rate": 1e-3, "no_per_yes": 20, "rank": 24}
+    kgtrace.distill(teacher, folder, base=small_base, checks=2, validation_size=30, **settings)
     return folder
