@@ -10,6 +10,12 @@ def is_x86() -> bool:
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
+def has_vnni() -> bool:
+    """The instructions that sum products of bytes in 32 bits."""
+    able = torch.cpu.get_capabilities()
+    return any(able.get(name) for name in ("avx512_vnni", "avx_vnni"))
+
+
 def uses_bfloat16() -> bool:
     """By the processor's instructions: without its own, bfloat16 is several times slower than float32."""
     if torch.cuda.is_available():

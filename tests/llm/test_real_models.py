@@ -99,6 +99,15 @@ def test_an_eight_bit_layer_survives_outlying_activations():
         assert (Int8Linear(layer)(inputs) - layer(inputs)).norm() < 0.02 * layer(inputs).norm()
 
 
+def test_an_eight_bit_layer_does_not_clip_its_largest_products():
+    if not hasattr(torch.ops.onednn, "qlinear_prepack"):
+        pytest.skip("this torch has no oneDNN")
+    # The rotation spreads a lone first value evenly, so that every byte on both sides is the largest.
+    layer, inputs = torch.nn.Linear(128, 16, bias=False), torch.zeros(4, 128)
+    layer.weight.data.zero_()[:, 0], inputs[:, 0] = 3, 2
+    assert Int8Linear(layer)(inputs).flatten().tolist() == pytest.approx([6] * 64, rel=1e-3)
+
+
 @pytest.mark.parametrize(("where", "protocol"), [("here", "patient"), ("here", "paper"), ("server", "patient")])
 def test_a_real_model_writes_traces_with_real_citations(request, synthetic, starter, where, protocol):
     options = {"base_url": request.getfixturevalue("llama_url")} if where == "server" else {}
