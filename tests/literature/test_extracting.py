@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
+import transformers
 from inspect_ai import eval as inspect_eval
 
 from kgtrace.evals.tasks.extraction import extraction
@@ -15,6 +16,7 @@ from kgtrace.literature.refining import Refined
 from kgtrace.literature.scores import score_sentences
 from kgtrace.literature.sentences import fingerprint
 from kgtrace.literature.spans import fitting
+from kgtrace.literature.spans.packing import can_pack, read_packed
 from kgtrace.literature.spans.training import train_extractor
 from kgtrace.llm.interface import Probability, Reply
 from kgtrace.llm.local import LocalModel
@@ -72,6 +74,22 @@ def test_the_span_model_beats_the_dictionary_on_unseen_sentences(extractor):
     assert spans["entities/f1"] > 0.95
     assert spans["relations/f1"] > 0.9 > dictionary["relations/f1"]
     assert logs[0].eval.metadata["sentences_left_out"] > 0
+
+
+@pytest.mark.parametrize("kind", ["bert", "mpnet", "roberta", "xlm-roberta"])
+@pytest.mark.parametrize("seed", range(3))
+def test_sentences_that_share_a_row_are_read_as_each_is_alone(kind, seed):
+    transformers.set_seed(seed)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=50, initializer_range=0.3, **sizes)
+    encoder, lengths = transformers.AutoModel.from_config(config).eval(), torch.randint(3, 70, (9,))
+    mask = (torch.arange(72) < lengths[:, None]).long()
+    input_ids, widths = torch.randint(5, 50, mask.shape), []
+    alone = [encoder(input_ids=ids[None, :n]).last_hidden_state[0] for ids, n in zip(input_ids, lengths, strict=True)]
+    encoder.embeddings.register_forward_hook(lambda _, __, vectors: widths.append(vectors.shape[:2].numel()))
+    assert can_pack(encoder)
+    assert torch.allclose(read_packed(encoder, input_ids, mask)[mask.bool()], torch.cat(alone), atol=1e-4)
+    assert widths[0] < 1.2 * lengths.sum()
 
 
 def test_annotating_spert_keeps_its_tokens_and_order_and_ignores_its_labels(extractor):

@@ -21,7 +21,7 @@ from kgtrace.llm.int8 import quantize
 from kgtrace.llm.precision import is_x86
 
 _HEADS, _CUES, _ENCODER = "heads.safetensors", "cues.npz", "encoder"
-_BATCH_TOKENS, _FAINT = 1024, 0.02
+_BATCH_TOKENS, _FAINT = 2048, 0.02
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class SpanExtractor:
         )
         extractor.network.load_state_dict(load_file(folder / _HEADS), strict=False)
         if is_x86() and not torch.cuda.is_available():
-            quantize(extractor.network.encoder)
+            quantize(extractor.network.encoder, block=64)
             extractor._is_quantized = True
         return extractor
 

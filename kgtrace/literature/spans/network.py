@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from kgtrace.literature.spans.packing import can_pack, read_packed
+
 WIDEST_SPAN = 12
 _WIDTH = 256
 _DISTANCES = torch.tensor([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 36])
@@ -96,8 +98,13 @@ class Network(nn.Module):
     def read(self, batch: Batch) -> Tensor:
         """A vector for each word."""
         device = self.encoder.device
-        tokens = self.encoder(input_ids=batch.input_ids.to(device), attention_mask=batch.attention_mask.to(device))
-        words: Tensor = self.norm((batch.pooling.to(device) @ tokens.last_hidden_state.float()).float())
+        input_ids, mask = batch.input_ids.to(device), batch.attention_mask.to(device)
+        # Training's batches are of sentences of like length, and so have little padding.
+        if can_pack(self.encoder) and not self.training:
+            tokens = read_packed(self.encoder, input_ids, mask)
+        else:
+            tokens = self.encoder(input_ids=input_ids, attention_mask=mask).last_hidden_state
+        words: Tensor = self.norm((batch.pooling.to(device) @ tokens.float()).float())
         return words
 
     def add_noise(self, strength: float) -> None:
