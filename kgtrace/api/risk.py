@@ -18,6 +18,7 @@ from kgtrace.cohort.targets import load_targets, looked_for
 from kgtrace.errors import InputError
 from kgtrace.evidence.linking.vectors import DEFAULT_EMBEDDER
 from kgtrace.evidence.placement import place
+from kgtrace.evidence.sentences import counted
 from kgtrace.files.progress import note, progress_bar, warn
 from kgtrace.files.writing import refuse_existing
 from kgtrace.graph.store import Graph, graph_for_patients
@@ -123,7 +124,7 @@ def predict(
     report_caveats(card, card.targets)
     dead = int(cohort.index.filter("last")["patient_died"].sum())
     if dead:
-        note(f"{dead:,} patients died, and get no risk{' at that visit' if all_visits else ''}.")
+        note(f"There is no risk for {counted(dead, 'patient')} who died{', at that visit' if all_visits else ''}.")
     codes = cohort.entries().unique(["system", "code"]).sort("system", "code")["system", "code"].rows()
     predictor.meet({code: cohort.title(*code) if predictor.is_new(code) else None for code in codes})
     parts = wait_for(lambda: _scored(predictor, batches_of(cohort, visits), scheduler, hosts(allow_remote)))
@@ -150,7 +151,7 @@ def _predictions(predictor: Predictor, parts: list[Scored], visits: list[IndexVi
         )
     if new:
         source = "the graph, their titles and the code tables" if with_graph else "the code tables; --graph adds more"
-        note(f"{len(new):,} codes are new to the model. Their weights come from {source}.")
+        note(f"The model has not seen {counted(len(new), 'code')}. Such weights come from {source}.")
     if unclear:
         warn(f"In {unclear:,} cases a code is too coarse to show whether the target is coded. It counts as not coded.")
     if missing := int(np.isnan(risks).sum()):

@@ -135,7 +135,10 @@ def mcp(
     allow_remote: AllowRemote = None,
     **records: Any,
 ) -> None:
-    """Offer the tools to an assistant, over standard input and output."""
+    """Offer the tools to an assistant, by MCP.
+
+    It speaks over standard input and output.
+    """
     options = without(given(**locals()), "share_patients", "patients")
     if share_patients and patients is None:
         raise InputError("--share-patients needs a cohort. Give PATIENTS too.")

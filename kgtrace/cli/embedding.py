@@ -109,7 +109,10 @@ def study(
     json: Json = False,
     **records: Any,
 ) -> None:
-    """Run a case-control study of how well graph embeddings of earlier diagnoses predict a PheCode."""
+    """Run a case-control study of a PheCode.
+
+    It asks how well graph embeddings of earlier diagnoses predict it.
+    """
     from kgtrace.api.inputs import checked, context_of, hosts
     from kgtrace.cli.eval_tables import render_study
     from kgtrace.cohort.layouts import load_cohort

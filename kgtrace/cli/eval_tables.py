@@ -8,6 +8,7 @@ from rich.text import Text
 
 from kgtrace.cli.tables import table
 from kgtrace.evals.comparisons import DIMENSIONS
+from kgtrace.evidence.sentences import counted
 from kgtrace.files.progress import printable
 from kgtrace.metrics.report import Evaluation, Figure
 from kgtrace.metrics.scores import TITLES
@@ -26,17 +27,21 @@ def _line(words: str, style: str = "") -> Text:
 
 def _evaluation(name: str, found: Evaluation) -> Iterator[RenderableType]:
     every, new = found.all_cases, found.new_onset
-    yield _line(f"{name}: {found.cases:,} cases of {found.patients:,} patients, with 95% intervals.", "bold")
+    size = f"{counted(found.cases, 'case')} of {counted(found.patients, 'patient')}"
+    yield _line(f"{name}: {size}, with 95% intervals.", "bold")
     yield _line(
         f"Not labelled: {found.unlabelled:,}. Failed: {found.failed:,}. No probability: {found.no_probability:,}."
     )
     yield Text()
     macros = [(title, every.macro[key], new.macro.get(key)) for key, title in TITLES.items() if key in every.macro]
-    yield table(("Macro", "All cases", "New onset"), macros)
-    yield Text()
     shown = ("auroc", "aupr", "f1")
-    rows = ((key, f"{t.positives:,} of {t.cases:,}", *map(t.scores.get, shown)) for key, t in every.targets.items())
-    yield table(("Target", "Positives", *(TITLES[key] for key in shown)), rows)
+    rows = [(key, f"{t.positives:,} of {t.cases:,}", *map(t.scores.get, shown)) for key, t in every.targets.items()]
+    if rows:
+        yield table(("Macro", "All cases", "New onset"), macros)
+        yield Text()
+        yield table(("Target", "Positives", *(TITLES[key] for key in shown)), rows)
+    else:
+        yield _line("No target can be scored. Each needs a positive and a negative case that did not fail.")
     for of, scores in (("", every), (" of new onset", new)):
         yield from (_line(f"Left out{of}: {key} ({why}).") for key, why in scores.left_out.items())
     yield Text()

@@ -54,7 +54,10 @@ def judge(
     allow_remote: AllowRemote = None,
     json: Json = False,
 ) -> None:
-    """Have a model compare two runs' explanations, and test that judge on corrupted copies."""
+    """Have a model compare two runs' explanations.
+
+    The judge is itself tested on corrupted copies.
+    """
     from kgtrace.api.inputs import hosts
     from kgtrace.api.runs import wait_for
     from kgtrace.cli.eval_tables import render_judgement
@@ -131,7 +134,10 @@ def bench(
     json: Json = False,
     **records: Any,
 ) -> None:
-    """Compare the risk model, classical baselines and language models on the same test cases."""
+    """Compare the risk model, baselines and language models.
+
+    All are scored on the same test cases.
+    """
     from kgtrace.api.inputs import checked, hosts
     from kgtrace.cli.eval_tables import render_bench
     from kgtrace.cohort.layouts import load_cohort

@@ -57,7 +57,7 @@ def paths(
     max_hops: Annotated[int | None, Option(min=1, max=100, help="The longest path. [default: 5]")] = None,
     json: Json = False,
 ) -> None:
-    """Find paths from one node to another, and say each in plain words."""
+    """Find paths between two nodes, and say each in plain words."""
     from kgtrace.cli.graph_tables import render_paths
     from kgtrace.graph.store import load_graph
     from kgtrace.tools.paths import paths_between
@@ -77,7 +77,10 @@ def merge(
     xrefs: Annotated[list[Path] | None, Option(metavar="FILE", help="More cross references, in SSSOM.")] = None,
     json: Json = False,
 ) -> None:
-    """Fuse graphs, ontologies and your own edges by id and cross reference."""
+    """Fuse graphs, ontologies and your own edges.
+
+    Nodes are matched by id and cross reference.
+    """
     from kgtrace.cli.graph_tables import render_merge
     from kgtrace.graph.merge import merge_graphs
 

@@ -65,7 +65,7 @@ def train(
     seed: Annotated[int | None, Option(help="[default: 0]")] = None,
     json: Json = False,
 ) -> None:
-    """Fit the span model of entities and relations on labelled sentences."""
+    """Fit the span model on labelled entities and relations."""
     from kgtrace.api.inputs import checked
     from kgtrace.cli.literature_tables import render_extractor
     from kgtrace.literature.corpus.files import read_gold
@@ -153,7 +153,7 @@ def build(
     allow_remote: AllowRemote = None,
     json: Json = False,
 ) -> None:
-    """Read papers into a graph, in which each edge has its sentence and its study."""
+    """Read papers into a graph whose edges cite their sentences."""
     from kgtrace.api import literature
     from kgtrace.api.runs import wait_for
     from kgtrace.cli.literature_tables import render_built

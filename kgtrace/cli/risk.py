@@ -52,7 +52,7 @@ def fit(
     json: Json = False,
     **records: Any,
 ) -> None:
-    """Fit a calibrated risk model, in which each code's contribution is exact."""
+    """Fit a calibrated risk model with exact contributions."""
     options = given(**locals())
     del options["json"]
     from kgtrace.api import risk

@@ -76,7 +76,10 @@ def export(
     train_size: Pairs = None,
     seed: Annotated[int, Option(help="Draws the pairs.")] = 0,
 ) -> None:
-    """Write the kept traces of training patients as chat JSON Lines, for another trainer."""
+    """Write kept traces as chat JSON Lines, for another trainer.
+
+    Only those of training patients are written.
+    """
     from kgtrace.files.progress import note
     from kgtrace.training.chat_export import export_chats
     from kgtrace.training.teaching import read_teaching
@@ -87,7 +90,7 @@ def export(
 
 
 def merge(student: StudentFolder, out: Annotated[Path, Option(metavar="DIR", help="A new folder.")]) -> None:
-    """Merge a student's adapter into its base, as one model that needs no other."""
+    """Merge a student's adapter and its base into one model."""
     from kgtrace.files.progress import note
     from kgtrace.student.folder import load_student
     from kgtrace.training.finishing import merge_student

@@ -29,7 +29,7 @@ def facts(
     limit: Limit = 5,
     json: Json = False,
 ) -> None:
-    """List a disorder's risks, signs and treatments, with their sentences and papers."""
+    """List a disorder's risks, signs and treatments, with sources."""
     options = without(given(**locals()), "graph", "json")
     from kgtrace.api.inputs import checked
     from kgtrace.cli.literature_tables import render_facts

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kgtrace.evidence.sentences import name_of, percent, say_code, say_when
+from kgtrace.evidence.sentences import counted, name_of, percent, say_code, say_when
 from kgtrace.evidence.studies import is_reported, say_source
 from kgtrace.files.progress import printable
 from kgtrace.llm.address import NO_MODEL
@@ -45,7 +45,7 @@ def question_of(trace: Trace) -> str:
 
 
 def render_trace(trace: Trace) -> RenderableType:
-    visits = f"{trace.visits} visit{'s' * (trace.visits != 1)} on record" if trace.visits else None
+    visits = f"{counted(trace.visits, 'visit')} on record" if trace.visits else None
     about = filter(None, [trace.age is not None and f"age {trace.age}", trace.sex, visits, trace.split])
     rows = Table.grid(padding=(0, 2))
     rows.add_column(min_width=8, no_wrap=True)
@@ -134,14 +134,14 @@ def render_summary(summary: RunSummary) -> RenderableType:
         for number, (label, tally) in enumerate(labels.items()):
             reasons = ", ".join(f"{count} {reason}" for reason, count in tally.not_kept.items())
             table.add_row(_text("" if number else target), label, f"{tally.cases:,}", f"{tally.kept:,}", _text(reasons))
-    lines = [f"{summary.cases:,} cases: {summary.verified:,} passed the verifier, and {summary.kept:,} were kept."]
+    lines = [f"{counted(summary.cases, 'case')}: {summary.verified:,} passed the verifier; {summary.kept:,} kept."]
     if tokens := summary.tokens:
         lines.append(
             f"{tokens['calls']:,} model calls read {tokens['prompt']:,} tokens and wrote {tokens['completion']:,}. "
             f"Tool calls: {summary.tool_calls:,}. Repaired: {summary.repaired:,}. Hinted: {summary.hinted:,}."
         )
     if summary.failed:
-        lines.append(f"{summary.failed:,} cases failed. The same command tries them again.")
+        lines.append(f"{counted(summary.failed, 'case')} failed. Run the same command to try again.")
     return Group(table, Text(), *map(Text, lines))
 
 

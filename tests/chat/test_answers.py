@@ -27,6 +27,11 @@ def predicted(synthetic, risk_folder):
     return kgtrace.predict(synthetic, risk_folder)
 
 
+def test_asking_for_the_same_again_repeats_the_last_call(talk):
+    first = calls_of(asked(talk, "Why is the risk of pneumonia what it is?"))
+    assert calls_of(asked(talk, "the same again")) == first != []
+
+
 def test_a_conversation_keeps_its_subject(talk):
     expected = {
         "What is the risk of kidney disease, and how does it compare with others in the cohort?": [

@@ -20,6 +20,20 @@ def trace(synthetic_file, starter_file):
     return command
 
 
+@pytest.mark.parametrize("group", [(), ("graph",), ("literature",), ("rate",), ("literature", "rate")])
+def test_help_cuts_no_commands_summary_short(group):
+    _, commands = run(*group, "--help").out.split("Commands:")
+    assert "..." not in commands
+
+
+def test_a_run_too_small_to_score_says_so(synthetic_file, starter_file):
+    run("trace", synthetic_file, "--graph", starter_file, "--model", "none", "--limit", 1, "--out", "run")
+    said = run("score", "run").out
+    assert "1 case of 1 patient," in said
+    assert "No target can be scored" in said
+    assert "AUROC" not in said
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, kgtrace.cli; print({'torch', 'polars', 'numpy', 'pydantic', 'openai'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

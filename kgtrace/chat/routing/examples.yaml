@@ -647,6 +647,7 @@ follow_up: >-
   give X the same treatment | rise and repeat with X | again, this time X | and in the case of a X |
   another one of those for X | make it X this time | X, by any chance | the X too | onward to X | the equivalent for X |
   how about with X | and onward to X | start from X instead | over to X now | cheers. X as well, please |
+  same again | once more | repeat that | again please | do that again |
   my mistake, i was after X | and in the case of X | X too, if you would | once more, this time for X | and with X |
   another list, this time for X | rerun for X | good. X after that | or X, perhaps | same check for X | moving on to X |
   what about starting from X instead | same removal, but show me X

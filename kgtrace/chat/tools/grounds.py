@@ -6,7 +6,7 @@ from kgtrace.chat.diseases import Disease
 from kgtrace.evidence.findings import say_tie
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.paths import STRONG, strength
-from kgtrace.evidence.sentences import capitalised, say_code, say_visits, say_when
+from kgtrace.evidence.sentences import capitalised, counted, say_code, say_visits, say_when
 from kgtrace.evidence.studies import fitted
 from kgtrace.schema import Diagnosis, Link, Route
 
@@ -78,5 +78,5 @@ def thinness(desk: Desk) -> list[Line]:
     codes = len(record.diagnoses)
     if codes > (_THIN_FIRST_VISIT if record.visits == 1 else _THIN_CODES):
         return []
-    size = f"{codes} code{'s' * (codes != 1)} in {record.visits} visit{'s' * (record.visits != 1)}"
+    size = f"{counted(codes, 'code')} in {counted(record.visits, 'visit')}"
     return [Line(text=f"The record is thin, with {size}. That is too little to say much about this patient.")]

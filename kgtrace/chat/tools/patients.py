@@ -10,7 +10,7 @@ from kgtrace.chat.desk import Desk
 from kgtrace.chat.tools.grounds import coded, having
 from kgtrace.chat.tools.tool import ChatTool, DiseaseName
 from kgtrace.chat.tools.what_if import diagnosis_for
-from kgtrace.evidence.sentences import say_code
+from kgtrace.evidence.sentences import counted, say_code
 from kgtrace.schema import Record
 from kgtrace.tools.context import Arguments, Words
 
@@ -34,10 +34,7 @@ class RecordArguments(Arguments):
 def about(patient: Patient) -> str:
     record = patient.record
     facts = [record.age is not None and f"age {record.age}", record.sex, patient.died and "died"]
-    facts += [
-        f"{count} {name}{'s' * (count != 1)}"
-        for name, count in (("visit", record.visits), ("code", len(record.diagnoses)))
-    ]
+    facts += [counted(record.visits, "visit"), counted(len(record.diagnoses), "code")]
     who = "The patient as typed in" if patient.position is None else f"Patient {patient.id}"
     return f"{who}: {', '.join(fact for fact in facts if fact)}."
 
