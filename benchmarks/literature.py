@@ -1,7 +1,7 @@
 """The literature pipeline on MDIEC and on the papers in the shared data.
 
 Usage: python -m benchmarks.literature WORK_FOLDER [PART...], with the parts: extraction, speed, refinement, selection,
-graph and import. It resumes in that folder. The part graph needs the first one's extractor.
+graph and import. It resumes in that folder. The parts speed and graph need the first one's extractor.
 """
 
 import asyncio
@@ -68,7 +68,7 @@ def brief_extractor(work: Path) -> SpanExtractor:
 
 
 def speed(work: Path) -> None:
-    extractor, peaks = brief_extractor(work), []
+    extractor, peaks = SpanExtractor.load(work / "extractor"), []
     start = time.perf_counter()
     for paper in read_papers([ABSTRACTS], print):
         extractor.read([sentence for sentence, _ in paper.sentences()])

@@ -141,6 +141,13 @@ class Study:
         )
         return run_baseline(name, Data(known, train.labels, train.patients, unseen), 0)[0]
 
+    def best_teacher(self) -> Floats:
+        """The risk model with every training pair, which bounds what a better teacher could bring."""
+        if not (risk := self.work / "risk-all").exists():
+            kgtrace.fit(self.cohort, SUBGRAPH, risk, targets=self.targets_file)
+        risks = {row[:3]: row[3] for row in kgtrace.predict(self.cohort, risk, graph=SUBGRAPH, all_visits=True).rows()}
+        return np.array([[risks[v.patient_id, v.visit_id, t.key] for t in self.targets] for v in self.chances])
+
     def draws(self, values: Floats) -> Draws:
         ids = [visit.patient_id for visit in self.chances]
         resamples = Resamples(ids)
@@ -158,6 +165,7 @@ def table(study: Study) -> None:
     study.student("traces")
     ran = {arm: study.run(arm) for arm in (*UNTUNED, *STUDENTS, "teacher")}
     values = {arm: found for arm, (found, _) in ran.items()} | {
+        "teacher with all pairs": study.best_teacher(),
         "logistic regression": study.regression("Logistic regression", False),
         "logistic regression with history": study.regression("Logistic regression", True),
         "tuned logistic regression with history": study.regression(TUNED, True),

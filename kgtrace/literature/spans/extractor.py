@@ -1,7 +1,6 @@
 """A trained span model: its folder, and its reading of sentences."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,7 +64,9 @@ class SpanExtractor:
     def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
         """A document at a time, so that what is found in one does not depend on its neighbours."""
         self.network.eval()
-        with torch.no_grad(), nullcontext() if self._is_quantized else computing(self.network):
+        # oneDNN would keep a GELU kernel for each new shape, and these pin the freed heap: 1 GB in 170 abstracts.
+        own_kernels = torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
+        with torch.no_grad(), own_kernels if self._is_quantized else computing(self.network):
             return [reading for document in by_document(sentences) for reading in self._read(document)]
 
     def _read(self, document: list[Sentence]) -> list[Reading]:
