@@ -9,6 +9,7 @@ import gzip
 import json
 import random
 import resource
+import shutil
 import sys
 import time
 import zlib
@@ -110,25 +111,18 @@ def selection(work: Path) -> None:
 
 
 def graph(work: Path) -> None:
-    words = [
-        ARTICLES / "jats",
-        ABSTRACTS,
-        "--extractor",
-        work / "extractor",
-        "--graph",
-        SUBGRAPH,
-        "--out",
-        work / "mdkg",
-    ]
-    print(cost := measure(*KGTRACE, "literature", "build", *words), cost.output)
+    build = [*KGTRACE, "literature", "build", ARTICLES / "jats", ABSTRACTS, "--extractor", work / "extractor"]
+    print(cost := measure(*build, "--graph", SUBGRAPH, "--out", work / "mdkg"), cost.output)
     texts = {entry.paper.ids[0]: entry.paper.text for entry in Library(work / "mdkg")}
     claims = kgtrace.load_graph(work / "mdkg").store.contents().claims.filter(source="MDKG")
     quoted = sum(said["sentence"] in texts[said["paper"]] for said in map(json.loads, claims["attributes"]))
     report("Edges whose sentence is in their paper", f"{quoted} of {len(claims)}", "all", quoted == len(claims))
     for cohort in COHORTS:
         citing_papers(cohort, work / "mdkg", work / f"run-{cohort}")
-    measure(*KGTRACE, "literature", "build", *words, "--min-score", 0.15)
-    citing_papers("meps", work / "mdkg", work / "run-lenient")
+    # The copy holds the papers as they were read, so none is read again.
+    shutil.copytree(work / "mdkg", work / "alone", dirs_exist_ok=True)
+    measure(*build, "--out", work / "alone")
+    citing_papers("meps", work / "alone", work / "run-meps-alone")
 
 
 def citing_papers(cohort: str, graph: Path, out: Path) -> None:

@@ -81,9 +81,19 @@ def compare(where: str, whole: Timed, scored: Timed) -> None:
     report(f"{where}, scoring against tracing", figure, "5 times", ratio >= 5)
 
 
+def untuned(folder: Path, visits: int) -> None:
+    """The base writes its traces as any language model does, on evidence that is ready."""
+    card = load_student(folder).card
+    with tempfile.TemporaryDirectory() as ready:
+        kgtrace.trace(COHORT, SUBGRAPH, "none", ready, split="test", test_size=visits)
+        options = {"evidence": ready, "precision": "float32"}
+        compare("Untuned", *(Timed(f"hf/{card.base}", visits, score_only=only, **options) for only in (False, True)))
+
+
 def main(folder: Path, environment: Path, visits: int) -> None:
     here, scored_here = (Timed(f"hf/{folder}", visits, score_only=only, precision="float32") for only in (False, True))
     compare("In process", here, scored_here)
+    untuned(folder, max(visits // 3, 1))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     # That mode has the route by which each timing starts with an empty prefix cache.
