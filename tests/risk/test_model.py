@@ -185,7 +185,7 @@ def test_a_target_without_positives_is_reported_and_never_yes(starter_file, synt
 def test_a_new_code_is_counted_and_weighed_by_what_is_known_of_it(risk_folder, starter_file):
     patients = write_patients("p.csv", {"own": ["N18.5"], "near": ["N19"], "far": ["L70.0"]})
     result = run("predict", patients, "--risk", risk_folder, "--out", "r.csv")
-    assert "3 codes are new" in result.err
+    assert "has not seen 3 codes" in result.err
     for table in (pl.read_csv("r.csv"), kgtrace.predict(patients, risk_folder, graph=starter_file)):
         risks = dict(table.filter(target="chronic-kidney-disease")["patient_id", "risk"].iter_rows())
         assert risks["own"] > 0.5 > risks["near"] != risks["far"]

@@ -7,8 +7,11 @@ expect.set_options(timeout=30_000)
 
 def open_patient(page, words="synthetic-081"):
     page.get_by_label("Find a patient").fill(words)
+    # An earlier search's one result may still be showing, so the item is known by its words.
+    expect(page.locator("#patient-list .item")).to_have_text([re.compile(words)])
     expect(page.locator("#patient-count")).to_have_text("1 patient")
     page.locator("#patient-list .item").click()
+    expect(page.locator("#patient-name")).to_contain_text(words)
     expect(page.locator("#evidence .box").first).to_be_visible()
 
 
