@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 expect.set_options(timeout=30_000)
 
 
-def open_patient(page, words="synthetic-081"):
-    page.get_by_label("Find a patient").fill(words)
-    # An earlier search's one result may still be showing, so the item is known by its words.
-    expect(page.locator("#patient-list .item")).to_have_text([re.compile(words)])
+def open_patient(page, patient="synthetic-081", words=None):
+    page.get_by_label("Find a patient").fill(words or patient)
+    # An earlier search's one result may still be showing, so the item is known by its id.
+    expect(page.locator("#patient-list .item span")).to_have_text([patient])
     expect(page.locator("#patient-count")).to_have_text("1 patient")
     page.locator("#patient-list .item").click()
-    expect(page.locator("#patient-name")).to_contain_text(words)
+    expect(page.locator("#patient-name")).to_have_text(f"Patient {patient}")
     expect(page.locator("#evidence .box").first).to_be_visible()
 
 
@@ -60,8 +60,7 @@ def test_each_patient_has_a_conversation_and_a_question_back_has_buttons(page):
 
 
 def test_markup_in_an_id_a_title_a_question_and_a_models_step_stays_text(page, markup):
-    open_patient(page, "onerror")
-    expect(page.locator("#patient-name")).to_have_text("Patient <i>a/b</i>")
+    open_patient(page, "<i>a/b</i>", words="onerror")
     expect(page.locator("#timeline")).to_contain_text(markup)
     ask(page, "what is in the record?").locator(".cite").first.click()
     expect(page.locator("#evidence .source")).to_contain_text(markup)
