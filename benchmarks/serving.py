@@ -29,7 +29,7 @@ CONCURRENCY = 8
 class Timed:
     """A run, timed from its first request about a patient to its last trace."""
 
-    def __init__(self, model: str, visits: int, **options: object) -> None:
+    def __init__(self, model: str, visits: int, is_student: bool = True, **options: object) -> None:
         self.requests: list[dict] = []
         create, submit, starts, ends = AsyncCompletions.create, Engine.submit, [], []
 
@@ -40,7 +40,7 @@ class Timed:
             return create(client, **request)
 
         def submitting(engine, request):
-            if engine.passes:  # The first pass is the check that the student is in effect.
+            if engine.passes or not is_student:  # A student's first pass is the check that it is in effect.
                 starts.append(time.perf_counter())
             return submit(engine, request)
 
@@ -86,7 +86,7 @@ def untuned(folder: Path, visits: int) -> None:
     card = load_student(folder).card
     with tempfile.TemporaryDirectory() as ready:
         kgtrace.trace(COHORT, SUBGRAPH, "none", ready, split="test", test_size=visits)
-        options = {"evidence": ready, "precision": "float32"}
+        options = {"is_student": False, "evidence": ready, "precision": "float32"}
         compare("Untuned", *(Timed(f"hf/{card.base}", visits, score_only=only, **options) for only in (False, True)))
 
 
