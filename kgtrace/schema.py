@@ -1,8 +1,8 @@
 """The nouns of the product: nodes and paths, records and cases, evidence and traces."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 TRACE_FORMAT = 1
 
@@ -28,6 +28,10 @@ ProbabilitySource = Literal["logprobs", "stated"]
 Artefact = Literal["replaces-target", "recodes-target", "crowding"]
 # What the later visits hold besides: a `coarse` code that may be the target, or an entry that is `unreadable`.
 Doubt = Literal["coarse", "unreadable"]
+Sex = Literal["female", "male"]
+Measure = Literal["relative risk", "hazard ratio", "odds ratio"]
+# From a cohort by `graph mine`, from a published table, read from a paper's sentence, or a language model's estimate.
+Origin = Literal["mined", "published", "paper", "model-written"]
 # Left out of a file where it is not set, so that a trace without it keeps its bytes and its hash.
 _IF_SET = Field(default=None, exclude_if=lambda value: value is None)
 
@@ -50,11 +54,73 @@ class Node(Frozen):
     type: str
 
 
+class Effect(Frozen):
+    """How much likelier an edge's object is in people who have its subject. A value under 1 lowers the risk.
+
+    `low` and `high` are a 95% interval. Of `exposed` people with the subject, `events` got the object.
+    `population` and `window` are words, such as "adults in Denmark" and "within 5 years".
+    `sex`, `min_age` and `max_age` are set where the study had only such people.
+    """
+
+    measure: Measure
+    value: float = Field(gt=0, allow_inf_nan=False)
+    low: float | None = Field(None, ge=0, allow_inf_nan=False)
+    high: float | None = Field(None, gt=0, allow_inf_nan=False)
+    exposed: int | None = Field(None, ge=0)
+    events: int | None = Field(None, ge=0)
+    population: str | None = None
+    sex: Sex | None = None
+    min_age: int | None = Field(None, ge=0)
+    max_age: int | None = Field(None, ge=0)
+    window: str | None = None
+    adjusted_for: tuple[str, ...] = ()
+    origin: Origin = "published"
+
+    @model_validator(mode="after")
+    def _within_its_interval(self) -> Self:
+        if (self.low is None) != (self.high is None):
+            raise ValueError("an interval needs both its ends")
+        if self.low is not None and self.high is not None and not self.low <= self.value <= self.high:
+            raise ValueError("the value is outside its interval")
+        return self
+
+    @property
+    def direction(self) -> Direction:
+        """Neutral where the interval includes no effect."""
+        low, high = (self.value if end is None else end for end in (self.low, self.high))
+        return "raises" if low > 1 else "lowers" if high < 1 else "neutral"
+
+
+class Incidence(Frozen):
+    """New cases among people who have not had a disease, at each of `ages`, as a share of those people.
+
+    The rates are for a year, unless `window` says otherwise. `events` is how many cases they rest on.
+    """
+
+    source: str
+    origin: Origin
+    population: str | None = None
+    window: str | None = None
+    events: int | None = None
+    ages: tuple[int, ...] = Field(min_length=1)
+    female: tuple[float, ...]
+    male: tuple[float, ...]
+
+    @model_validator(mode="after")
+    def _a_rate_an_age(self) -> Self:
+        if not len(self.ages) == len(self.female) == len(self.male) or list(self.ages) != sorted(set(self.ages)):
+            raise ValueError("the ages must rise, and each needs a rate for women and one for men")
+        if not all(0 <= rate <= 1 for rate in (*self.female, *self.male)):
+            raise ValueError("a rate is a share, from 0 to 1")
+        return self
+
+
 class Edge(Frozen):
     relation: str
     forward: bool | None = None
     source: str
     attributes: dict[str, JsonValue] = {}
+    effect: Effect | None = _IF_SET
 
 
 class GraphPath(Frozen):
