@@ -151,7 +151,7 @@ thyroid cancer:
 
 melanoma:
   icd10: C43 D03
-  past: Z85.82
+  past: Z85.820
   per_1000: [0.003, 0.06, 0.25, 0.75, 1.7]
   men: 1.4
   moderate: [nonmelanoma skin cancer, actinic keratosis, organ or stem cell transplant]

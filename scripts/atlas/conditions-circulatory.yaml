@@ -405,6 +405,7 @@ transient ischemic attack:
 
 intracerebral hemorrhage:
   icd10: I61
+  past: I69.1
   per_1000: [0.01, 0.03, 0.12, 0.4, 1.6]
   men: 1.3
   moderate: [hypertension, long-term anticoagulant use, ischemic stroke, hypertensive crisis, brain metastasis,
@@ -414,6 +415,7 @@ intracerebral hemorrhage:
 
 subarachnoid hemorrhage:
   icd10: I60
+  past: I69.0
   per_1000: [0.003, 0.03, 0.1, 0.2, 0.3]
   men: 0.7
   strong: [cerebral aneurysm]

@@ -293,7 +293,7 @@ esophageal varices:
   weak: [hepatitis B, thrombocytopenia, fatty liver disease]
 
 ascites:
-  icd10: R18 K70.31 K70.11
+  icd10: R18
   per_1000: [0.03, 0.1, 0.5, 1.4, 2]
   men: 1.1
   strong: [cirrhosis, portal hypertension, alcoholic liver disease, ovarian cancer, esophageal varices]

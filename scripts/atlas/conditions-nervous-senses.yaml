@@ -106,7 +106,7 @@ peripheral neuropathy:
     vasculitis]
 
 autonomic neuropathy:
-  icd10: G90
+  icd10: G90.0 G90.3 G90.8 G90.9 G90.A
   per_1000: [0.05, 0.5, 0.3, 0.4, 0.8]
   men: 0.6
   strong: [Parkinson disease, amyloidosis]
@@ -121,7 +121,7 @@ carpal tunnel syndrome:
   weak: [obesity, type 2 diabetes, hypothyroidism, pregnancy, osteoarthritis, dialysis]
 
 paraplegia and quadriplegia:
-  icd10: G82 G80 G83.4
+  icd10: G82
   per_1000: [0.2, 0.12, 0.15, 0.3, 0.45]
   men: 1.8
   strong: [multiple sclerosis]
@@ -190,7 +190,7 @@ glaucoma:
   weak: [type 2 diabetes, long-term steroid use, hypertension, cataract]
 
 macular degeneration:
-  icd10: H35.3
+  icd10: H35.30 H35.31 H35.32
   per_1000: [0, 0.02, 0.2, 3.5, 19]
   men: 0.85
   moderate: [smoking]

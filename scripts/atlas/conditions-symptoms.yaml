@@ -1,7 +1,7 @@
 # Textbook epidemiology, written by a language model from memory. No clinician has reviewed it.
 
 chest pain:
-  icd10: R07
+  icd10: R07.1 R07.2 R07.8 R07.9
   per_1000: [5, 26, 38, 46, 48]
   men: 0.9
   moderate: [coronary artery disease, angina, myocardial infarction]
@@ -144,7 +144,7 @@ gait disorder:
   weak: [osteoarthritis, diabetic neuropathy, alcohol use disorder, vitamin B12 or folate deficiency, dizziness]
 
 altered mental status:
-  icd10: R41.0 R41.82 R40
+  icd10: R41.0 R41.82 R40.0 R40.1 R40.20 R40.4
   per_1000: [0.6, 2, 2.3, 6, 27]
   men: 1.05
   moderate: [dementia, delirium, seizures and epilepsy, cirrhosis, ischemic stroke, metabolic or toxic encephalopathy]
