@@ -10,6 +10,7 @@ from kgtrace.extras import needs_extra
 
 if TYPE_CHECKING:
     from kgtrace.api.estimator import RiskEstimator
+    from kgtrace.api.mining import mine_graph
     from kgtrace.api.reports import report
     from kgtrace.api.risk import fit, predict
     from kgtrace.api.runs import estimate, read_traces, trace
@@ -34,6 +35,7 @@ __all__ = [
     "fit",
     "load_cohort",
     "load_graph",
+    "mine_graph",
     "predict",
     "read_traces",
     "report",
@@ -50,6 +52,7 @@ _HOMES = {
     "distill": "api.students",
     "estimate": "api.runs",
     "fit": "api.risk",
+    "mine_graph": "api.mining",
     "predict": "api.risk",
     "load_cohort": "cohort.layouts",
     "load_graph": "graph.store",

@@ -25,7 +25,7 @@ Role = Literal["target", "replaces-target", "other"]
 Style = Literal["choices", "prose"]
 Method = Literal["lora", "qlora", "full"]
 ProbabilitySource = Literal["logprobs", "stated"]
-Artefact = Literal["replaces-target", "recodes-target", "crowding"]
+Artefact = Literal["replaces-target", "recodes-target", "crowding", "contradicted"]
 # What the later visits hold besides: a `coarse` code that may be the target, or an entry that is `unreadable`.
 Doubt = Literal["coarse", "unreadable"]
 Sex = Literal["female", "male"]
@@ -243,7 +243,10 @@ class Comorbidity(Frozen):
 
 
 class CodeEvidence(Event):
-    """`contribution` is what the code adds to the risk's log-odds. Only the largest are given."""
+    """`contribution` is what the code adds to the risk's log-odds. Only the largest are given.
+
+    Codes of one `illness` make one step. `conditions` are the nodes from which its paths with an effect start.
+    """
 
     id: str
     status: Status = "current"
@@ -253,10 +256,12 @@ class CodeEvidence(Event):
     contribution: float | None = None
     artefact: Artefact | None = None
     comorbidity: Comorbidity | None = None
+    illness: str | None = _IF_SET
+    conditions: tuple[Node, ...] = Field((), exclude_if=lambda nodes: not nodes)
 
     @property
     def nodes(self) -> tuple[Node, ...]:
-        return (self.node, *self.other_nodes) if self.node else ()
+        return (*([self.node] if self.node else ()), *self.other_nodes, *self.conditions)
 
 
 class AbsentEvidence(Frozen):
@@ -350,6 +355,7 @@ class Trace(Frozen):
     base_rate: float | None = None
     reference: float | None = _IF_SET
     threshold: float | None = None
+    from_prior: bool | None = _IF_SET
     other_contributions: dict[str, float] | None = None
     label: bool | None
     label_doubt: Doubt | None = _IF_SET

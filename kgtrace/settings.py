@@ -143,7 +143,7 @@ class LinkSettings(EmbedderSettings):
 
 class TargetSettings(Settings):
     targets: str | Path | list[str] | None = setting(
-        None, "Built-in names with commas, all, or a YAML file. [default: ten]", "T"
+        None, "Names or codes with commas (gout, I50, ccs:108), all, or a YAML file. [default: ten]", "T"
     )
 
 
@@ -177,6 +177,14 @@ class FitSettings(LabelSettings, RemoteSettings, LinkSettings, DrawSettings, Tar
     split: Split | Literal["all"] | None = setting(
         None, "Read these patients alone. [default: train, with validation for thresholds]"
     )
+    without_graph: bool = setting(False, "Leave the graph and the atlas out, to see what they add.")
+
+
+class MineSettings(LabelSettings):
+    name: str = setting("mined", "The source that edges name, such as your hospital.", "TEXT", min_length=1)
+    population: str = setting("patients of a mined cohort", "Whom the findings are of, in words.", "TEXT", min_length=1)
+    split: Split | Literal["all"] = setting("train", "Whose visits.")
+    split_seed: int = setting(0, "Assigns patients to splits.")
 
 
 class ClusterSettings(RemoteSettings):
@@ -238,7 +246,7 @@ class TraceSettings(LabelSettings, ReplicaSettings, LinkSettings, Sampling, Fitt
     limit: int | None = setting(None, "Stop after this many cases.", ge=1)
     evidence: Path | None = setting(None, "Reuse a run's links and choices.", "DIR")
     score_only: bool = setting(False, "Give the probability, and write no reasoning.")
-    without_graph: bool = setting(False, "Leave the graph's evidence out, to see what it adds.")
+    without_graph: bool = setting(False, "Leave the graph and the atlas out, to see what they add.")
     style: Literal["auto"] | Style = setting("auto", "auto: prose from 6 billion parameters up.")
     hints: bool | None = setting(None, "Hint training cases. [default: with prose, or paper]")
     tool_calls: int | None = setting(None, "Tool calls a case. [default: 2; 4 with prose]", ge=0, le=20)

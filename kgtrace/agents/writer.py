@@ -210,6 +210,7 @@ class Writer:
             base_rate=breakdown.base_rate if breakdown else line.base_rate if line else None,
             reference=breakdown.reference if breakdown else line.reference(record) if line else None,
             threshold=breakdown.threshold if breakdown else None,
+            from_prior=(breakdown and breakdown.from_prior) or None,
             other_contributions=other_contributions(breakdown, evidence) if breakdown else None,
             label=case.label,
             label_doubt=case.label_doubt,

@@ -5,7 +5,7 @@ from typing import Any
 
 from kgtrace.agents.student.folder import find_student
 from kgtrace.api.chat_service import Setup
-from kgtrace.api.inputs import cohort_of
+from kgtrace.api.inputs import AnyGraph, cohort_of
 from kgtrace.api.runs import targets_for
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.errors import InputError
@@ -22,7 +22,7 @@ from kgtrace.tools.resources import ChatResources
 
 
 def chat_setup(
-    patients: Cohort | str | Path | None, graph: Graph | str | Path, model: str = "none", **options: Any
+    patients: Cohort | str | Path | None, graph: AnyGraph = None, model: str = "none", **options: Any
 ) -> Setup:
     """The protocol, and by default the targets, are those of the risk model or the student."""
     asked = ChatSettings.checked(options)
@@ -39,14 +39,6 @@ def chat_setup(
         check_student_fits(student, chosen, protocol, explain=False)
     cohort = None if patients is None else cohort_of(patients, asked, card.visits if card else None, labels=False)
     loaded = graph_for_patients(graph, asked.allow_remote)
-    context, placed = Context.of(loaded, protocol, asked), []
-    for target in chosen:
-        try:
-            place(target, context.lexicon)
-            placed.append(target)
-        except InputError:
-            if targets or card:
-                raise
-            warn(f"The graph has no node for the target {target.key}, so it is left out.")
-    resources = ChatResources(context, placed, cohort, predictor_for(fitted, context) if fitted else None)
+    context = Context.of(loaded, protocol, asked)
+    resources = ChatResources(context, chosen, cohort, predictor_for(fitted, context) if fitted else None)
     return Setup(resources, model, address, student, asked.tools_by)

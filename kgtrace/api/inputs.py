@@ -11,10 +11,20 @@ from kgtrace.cohort.layouts import read_cohort
 from kgtrace.errors import InputError, first_fault
 from kgtrace.files.frames import DataFrame
 from kgtrace.files.progress import warn
+from kgtrace.graph.store import Graph
 from kgtrace.settings import LabelSettings, RecordSettings
 
 M = TypeVar("M", bound=BaseModel)
 Patients = Cohort | str | Path | DataFrame
+# None stands for the atlas.
+AnyGraph = Graph | str | Path | None
+
+
+def folder_named(out: str | Path | None) -> Path:
+    """`out` has a default only so that `graph`, which comes before it, can be left out."""
+    if out is None:
+        raise InputError("Give `out`, the folder to write.")
+    return Path(out).expanduser()
 
 
 def cohort_of(

@@ -8,22 +8,24 @@ from typing import Any
 
 import polars as pl
 
-from kgtrace.api.inputs import Patients, cohort_of
+from kgtrace.api.inputs import AnyGraph, Patients, cohort_of, folder_named
 from kgtrace.api.runs import wait_for
 from kgtrace.cohort.cases import IndexVisit, sample_visits
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.observation import report_follow_up
 from kgtrace.cohort.pairing import UNPAIRED
 from kgtrace.cohort.targets import load_targets, looked_for
+from kgtrace.epidemiology.known import Known
+from kgtrace.linking.vectors import Embedder
 from kgtrace.errors import InputError
 from kgtrace.evidence.sentences import counted
 from kgtrace.files.progress import note, progress_bar, warn
 from kgtrace.files.writing import check_output
-from kgtrace.graph.store import Graph, graph_for_patients
+from kgtrace.graph.store import Graph, atlas, graph_for_patients
 from kgtrace.linking.placement import place
 from kgtrace.risk.batches import Batch, Scored, batches_of, score, scoring
 from kgtrace.risk.card import Card
-from kgtrace.risk.descriptions import Describer
+from kgtrace.risk.descriptions import Describer, Sources
 from kgtrace.risk.fitting import Provenance, fit_model
 from kgtrace.risk.model import FOLDS, RiskModel
 from kgtrace.risk.outcomes import ScoredCases, risk_table, scored_cases_of
@@ -45,25 +47,28 @@ from kgtrace.tools.context import Context
 
 
 @takes(FitSettings)
-def fit(patients: Patients, graph: Graph | str | Path, out: str | Path, **options: Any) -> Card:
+def fit(patients: Patients, graph: AnyGraph = None, out: str | Path | None = None, **options: Any) -> Card:
     """Fit a risk model into the new folder `out`, and give its `model.json`.
 
     It learns from the training patients and chooses thresholds on the validation patients. Given a
-    `split`, it reads those patients alone, and cross-validates.
+    `split`, it reads those patients alone, and cross-validates. With no `graph`, it has the atlas alone.
     """
-    asked, folder = FitSettings.checked(options), Path(out).expanduser()
+    asked, folder = FitSettings.checked(options), folder_named(out)
     check_output(folder)
     model = fitted_model(patients, graph, asked)
     save_model(model, folder)
     return model.card
 
 
-def fitted_model(patients: Patients, graph: Graph | str | Path, asked: FitSettings) -> RiskModel:
+def fitted_model(patients: Patients, graph: AnyGraph, asked: FitSettings) -> RiskModel:
     protocol, split, train_size = asked.protocol, asked.split, asked.train_size
     sampling, chosen = Sampling.within(dict(asked)), load_targets(asked.targets)
     cohort, loaded = cohort_of(patients, asked), graph_for_patients(graph, asked.allow_remote)
     chosen = looked_for(chosen, cohort.definition.when, cohort.definition.followed)
     context = Context.of(loaded, protocol, asked)
+    context.leave_out_mined_from(cohort, asked.split_seed)
+    sources: Sources | Embedder = context.vectors if asked.without_graph else context.sources()
+    known = Known.nothing(len(chosen)) if asked.without_graph else context.epidemiology.known(chosen)
     for target in chosen:
         place(target, context.lexicon)
     visits = sample_visits(cohort, sampling)
@@ -80,14 +85,15 @@ def fitted_model(patients: Patients, graph: Graph | str | Path, asked: FitSettin
     settings = sampling.model_dump(exclude={"visits", "protocol", "test_size"}) | {
         "split": split,
         "patients": cohort.digest,
+        **({"without_graph": True} if asked.without_graph else {}),
     }
     describe, provenance = (
-        Describer(chosen, context.sources()).describe,
+        Describer(chosen, sources).describe,
         Provenance(protocol, loaded.digest, asked.embedder, settings),
     )
     with progress_bar() as progress:
         task = progress.add_task("Fits", total=FOLDS + 1)
-        model = fit_model(cohort, chosen, training, validation, describe, provenance, lambda: progress.advance(task))
+        model = fit_model(cohort, chosen, training, validation, describe, known, provenance, lambda: progress.advance(task))
     if training and all(target.pairs == 0 for target in model.card.targets.values()):
         raise InputError(
             "No target can be fitted: the codes are too coarse for them, or of another system. `kgtrace cohort` counts "
@@ -123,9 +129,9 @@ def predict(
 
 def predictor_with(model: RiskModel, graph: Graph | str | Path | None, asked: Settings) -> Predictor:
     card, hosts = model.card, RemoteSettings.within(dict(asked)).allow_remote
-    return predictor_for(
-        model, None if graph is None else Context(graph_for_patients(graph, hosts), card.protocol, card.embedder)
-    )
+    if graph is None and card.graph != atlas().digest:
+        return predictor_for(model, None)
+    return predictor_for(model, Context(graph_for_patients(graph, hosts), card.protocol, card.embedder))
 
 
 def visits_to_predict(cohort: Cohort, all_visits: bool) -> list[IndexVisit]:

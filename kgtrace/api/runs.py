@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from anyio.from_thread import start_blocking_portal
 
 from kgtrace.agents.student.folder import Student, find_student
-from kgtrace.api.inputs import cohort_of
+from kgtrace.api.inputs import AnyGraph, cohort_of, folder_named
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target, load_targets, looked_for, target_key
 from kgtrace.files.run_folder import iter_traces
-from kgtrace.graph.store import Graph, graph_for_patients
-from kgtrace.llm.address import locate
+from kgtrace.graph.store import ATLAS, Graph, graph_for_patients
+from kgtrace.llm.address import NO_MODEL, locate
 from kgtrace.risk.store import read_card
 from kgtrace.runs.cluster import check_scheduler
 from kgtrace.runs.estimate import Estimate, estimate_job
@@ -29,18 +29,18 @@ T = TypeVar("T")
 @takes(TraceSettings)
 def trace(
     patients: Cohort | str | Path,
-    graph: Graph | str | Path,
-    model: str,
-    out: str | Path,
+    graph: AnyGraph = None,
+    model: str = NO_MODEL,
+    out: str | Path | None = None,
     *,
     on_trace: Callable[[Trace], None] | None = None,
     **options: Any,
 ) -> RunSummary:
     """Write a trace for each case into the folder `out`, or carry on with the run that it holds.
 
-    `on_trace` is called with each new trace as it finishes.
+    With no `graph`, it has the atlas alone. `on_trace` is called with each new trace as it finishes.
     """
-    folder = Path(out).expanduser()
+    folder = folder_named(out)
     RUN_LAYOUT.check(folder, [patients, graph, *options.values()])
     job = make_job(*job_inputs(patients, graph, model, options))
     return wait_for(lambda: run_job(job, folder, on_trace))
@@ -49,8 +49,8 @@ def trace(
 @takes(TraceSettings)
 def estimate(
     patients: Cohort | str | Path,
-    graph: Graph | str | Path,
-    model: str,
+    graph: AnyGraph = None,
+    model: str = NO_MODEL,
     out: str | Path | None = None,
     **options: Any,
 ) -> Estimate:
@@ -66,7 +66,7 @@ def read_traces(run: str | Path) -> list[Trace]:
 
 def job_inputs(
     patients: Cohort | str | Path,
-    graph: Graph | str | Path,
+    graph: AnyGraph,
     model: str,
     options: Mapping[str, Any],
     student: Student | None = None,
@@ -80,7 +80,7 @@ def job_inputs(
     )
     card = student.card if student else read_card(settings.risk) if settings.risk else None
     targets = targets_for(settings.targets, card.definitions if card else ())
-    paths = {"patients": patients, "graph": graph}
+    paths = {"patients": patients, "graph": ATLAS if graph is None else graph}
     sources = {name: Path(path).name for name, path in paths.items() if isinstance(path, str | Path)}
     cohort = cohort_of(patients, settings, card.visits if card else None)
     targets = looked_for(targets, cohort.definition.when, cohort.definition.followed)

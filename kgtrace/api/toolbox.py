@@ -39,7 +39,7 @@ class Toolbox:
     """Tools over one graph. With a model, `link` and `prune` consult it; use `with`, or call `close`."""
 
     @takes(ToolSettings)
-    def __init__(self, graph: Graph | str | Path, model: str = "none", **options: Any) -> None:
+    def __init__(self, graph: Graph | str | Path | None = None, model: str = "none", **options: Any) -> None:
         asked = ToolSettings.checked(options)
         address = locate(model, asked.base_url, asked.allow_remote)
         self._context = Context.of(graph_for_patients(graph, asked.allow_remote), asked.protocol, asked)

@@ -29,6 +29,21 @@ def in_icd10(code: Code) -> list[str]:
     return stand_ins(system, text) or _ranked(code, "icd10", _full_codes("icd10", text)) or [text]
 
 
+def images_of(code: Code) -> list[str]:
+    """As `in_icd10` in no order, and without the rarer codes that only map back to this one. It is far quicker."""
+    if code[0] != "icd9":
+        return in_icd10(code) if code[0] == "snomed" else stand_ins(*code) or [code[1]] * code[0].startswith("icd")
+    mapped = _mappings("icd9")
+    members = [code[1]] if code[1] in mapped else codes_from(*code)
+    return sorted({image for member in members for image in mapped.get(member, ())}) or in_icd10(code)
+
+
+@cache
+def usual_codes() -> frozenset[str]:
+    """The ICD-10-CM codes that an ICD-9 code maps to. They are the less specific ones, which records hold most."""
+    return frozenset(image for images in _mappings("icd9").values() for image in images)
+
+
 def from_icd10(code: str, system: Coding) -> list[str]:
     if system == "icd9":
         return _mapped(("icd10", code), system)

@@ -27,10 +27,14 @@ def quality_of(trace: Trace) -> dict[str, float]:
 
 
 def what_matters(trace: Trace) -> dict[str, float]:
-    """By id. With a risk model, its contributions; else what the record says of the target, and the strong paths."""
-    parts = [(code.id, code.contribution) for code in trace.codes] + [(a.id, a.contribution) for a in trace.absent]
-    if any(contribution is not None for _, contribution in parts):
-        return {item: abs(contribution) for item, contribution in parts if contribution}
+    """By id. With a risk model, all that the record's codes add; else its word on the target, and the strong paths.
+
+    The codes that no step can cite count together. That the target is not coded is the same for every new onset.
+    """
+    if trace.other_contributions is not None:
+        parts = {code.id: code.contribution for code in trace.codes}
+        parts["other codes"] = trace.other_contributions.get("other codes")
+        return {item: abs(contribution) for item, contribution in parts.items() if contribution}
     own = [code.id for code in trace.codes if code.role == "target"] or [a.id for a in trace.absent if a.is_target]
     strong = [path.id for path in trace.paths if (path.score or 0) >= STRONG]
     return dict.fromkeys(own, 1 / max(len(own), 1)) | dict.fromkeys(strong, 1 / max(len(strong), 1))

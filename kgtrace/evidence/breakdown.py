@@ -1,14 +1,17 @@
 """A case's risk, and the parts that add up to it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgtrace.schema import Artefact, Coding, Comorbidity
 
 MOST_CODES = 5
-# Less than this changes the odds by under 5%.
-SMALLEST = 0.05
+_MOST_ILLNESSES, _CODES_AN_ILLNESS = 8, 4
+# Less than this changes the odds by under 5%. A weight that nothing known supports is more often noise.
+SMALLEST, _SMALLEST_UNSUPPORTED = 0.05, 0.15
+Code = tuple[Coding, str]
 
 
 def chance(log_odds: float) -> float:
@@ -16,10 +19,14 @@ def chance(log_odds: float) -> float:
 
 
 class Contribution(NamedTuple):
+    """`known` is the part of `value` that comes from the graph's effects."""
+
     value: float
     is_own: bool = False
     artefact: Artefact | None = None
     comorbidity: Comorbidity | None = None
+    known: float = 0.0
+    illness: str | None = None
 
 
 @dataclass(frozen=True)
@@ -28,10 +35,10 @@ class RiskBreakdown:
 
     `others` holds the baseline, age, sex, the length of the record, and which tests were taken.
     `reference` is the risk among people of like `age` and `sex` who also lack, or also have, the target.
-    `when` is the risk's time, where that is not the next visit.
+    `when` is the risk's time, where that is not the next visit. A risk `from_prior` owes nothing to labels.
     """
 
-    codes: dict[tuple[Coding, str], Contribution]
+    codes: dict[Code, Contribution]
     uncoded: float
     others: dict[str, float]
     base_rate: float | None
@@ -41,6 +48,7 @@ class RiskBreakdown:
     age: int | None = None
     sex: str | None = None
     when: str | None = None
+    from_prior: bool = False
 
     @property
     def log_odds(self) -> float:
@@ -54,8 +62,17 @@ class RiskBreakdown:
     def verdict(self) -> bool:
         return self.threshold is not None and self.risk >= self.threshold
 
-    def largest(self) -> list[tuple[Coding, str]]:
-        """The target's own codes, then the few others that count most."""
+    def largest(self, is_supported: Callable[[Code], bool] = lambda code: False) -> list[list[Code]]:
+        """The target's own codes, each alone. Then the illnesses that count most, each with its codes."""
         ranked = sorted(self.codes, key=lambda code: (-abs(self.codes[code].value), code))
-        others = [code for code in ranked if not self.codes[code].is_own and abs(self.codes[code].value) >= SMALLEST]
-        return [code for code in ranked if self.codes[code].is_own] + others[:MOST_CODES]
+        illnesses: dict[object, list[Code]] = {}
+        for code in (code for code in ranked if not self.codes[code].is_own):
+            illnesses.setdefault(self.codes[code].illness or code, []).append(code)
+        groups = (codes[:_CODES_AN_ILLNESS] for codes in illnesses.values())
+        sized = sorted(((abs(sum(self.codes[c].value for c in codes)), codes) for codes in groups), key=lambda e: -e[0])
+        others = [
+            codes
+            for size, codes in sized
+            if size >= _SMALLEST_UNSUPPORTED or (size >= SMALLEST and any(map(is_supported, codes)))
+        ]
+        return [[code] for code in ranked if self.codes[code].is_own] + others[:_MOST_ILLNESSES]

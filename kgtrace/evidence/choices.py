@@ -65,6 +65,8 @@ def shortlist_routes(nodes: Sequence[Node], reach: Reach, lexicon: Lexicon, prot
 
 def _shortest(nodes: Sequence[Node], reach: Reach, graph: Graph) -> list[list[Route]]:
     """Of each node's shortest paths, those through the smallest hubs."""
+    if not nodes:
+        return []
     search, each = graph.search(nodes, reach.targets, MAX_HOPS), []
     for node in nodes:
         rows = islice(chain.from_iterable(search.blocks(graph.number(node))), _SHORTEST_PATHS_A_NODE)

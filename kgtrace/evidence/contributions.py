@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kgtrace.epidemiology.knowledge import no_effects
 from kgtrace.evidence.breakdown import SMALLEST, RiskBreakdown, chance
-from kgtrace.evidence.findings import Finding, finding_name, one_a_name, with_path
+from kgtrace.evidence.effects import effect_of
+from kgtrace.evidence.findings import Finding, finding_name, one_a_name, paths_of, with_paths
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import (
     listing,
     percent,
+    say_code,
     say_coded,
     say_contribution,
     say_factor,
@@ -16,7 +19,7 @@ from kgtrace.evidence.sentences import (
     say_uncoded,
     say_weight,
 )
-from kgtrace.schema import Direction, Evidence, Record, Step
+from kgtrace.schema import CodeEvidence, Direction, Evidence, Record, Step
 
 # Shown as a factor of 1.00.
 _NOTHING = 0.005
@@ -26,7 +29,7 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
     """A step for each contribution in the evidence, the largest first, and one that sums up."""
     steps = [finding.step(finding.usual) for finding in _findings(evidence, subject, record)]
     rest = other_contributions(breakdown, evidence)
-    named = {"age": "age" if record.age is not None else None, "sex": record.sex and "sex"}
+    named = {"age": record.age is not None and f"the age of {record.age}", "sex": record.sex and f"being {record.sex}"}
     length = {0: "a record with no diagnosis", 1: "a record of one visit" if record.at else "a first visit"}.get(
         record.visits, f"a record of {record.visits} visits"
     )
@@ -82,13 +85,19 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
             weight = f" {say_weight(item.contribution)}" if abs(item.contribution) >= _NOTHING else ""
             text = say_uncoded(target, record) + weight
             found.append((item.contribution, _finding(target, text, item.id, item.contribution, True)))
-    for code in evidence.codes:
-        if code.contribution is None:
-            continue
-        text = f"{say_coded(code, record.visits, code.status)} {say_contribution(code, target)}"
-        finding = _finding(finding_name(code), text, code.id, code.contribution, code.role == "target")
-        path = next((path for path in evidence.paths if path.nodes[0] in code.nodes), None)
-        if path and code.contribution > 0 and code.role != "target" and code.status != "family-history":
-            finding = replace(with_path(finding, path), usual=finding.usual)
-        found.append((code.contribution, finding))
+    illnesses: dict[str, list[CodeEvidence]] = {}
+    for code in (code for code in evidence.codes if code.contribution is not None):
+        illnesses.setdefault(code.role != "target" and code.illness or code.id, []).append(code)
+    for code, *others in illnesses.values():
+        total = sum(each.contribution or 0 for each in (code, *others))
+        related = f" Of the same illness: {listing(list(map(say_code, others)))}." * bool(others)
+        text = f"{say_coded(code, record.visits, code.status)}{related} {say_contribution(code, target, others)}"
+        finding = _finding(finding_name(code), text, code.id, total, code.role == "target")
+        finding = replace(finding, cites=(code.id, *(other.id for other in others)))
+        paths = [path for path in paths_of(code, evidence) if total > 0 or effect_of(path)]
+        if paths and code.role != "target":
+            finding = replace(with_paths(finding, paths, record), usual=finding.usual, directions=finding.directions)
+        elif subject.effects is not no_effects and code.role == "other" and not (code.artefact or code.measured):
+            finding = replace(finding, text=f"{finding.text} The graph has no finding on that.")
+        found.append((total, finding))
     return (finding for _, finding in sorted(found, key=lambda entry: -abs(entry[0])))

@@ -1,8 +1,9 @@
 """Findings: evidence grouped and put in sentences, for a small model or a rule to weigh."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from kgtrace.evidence.effects import effect_of, say_misfit
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import (
@@ -15,6 +16,7 @@ from kgtrace.evidence.sentences import (
     say_uncoded,
     say_visits,
 )
+from kgtrace.evidence.studies import is_reported
 from kgtrace.linking.titles import tidy
 from kgtrace.linking.words import in_sentence
 from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Record, Step
@@ -49,7 +51,7 @@ class Finding:
 
 def findings_of(evidence: Evidence, subject: Subject, record: Record) -> list[Finding]:
     """Those on the target first. There is at least one, and no two have one name."""
-    found = [*_on_target(evidence, subject, record), *_related(evidence, subject, record.visits)]
+    found = [*_on_target(evidence, subject, record), *_related(evidence, subject, record)]
     missing = [item for item in evidence.absent if not item.is_target]
     if missing and not any(code.role != "other" for code in evidence.codes):
         names = [name_of(item.node) for item in missing]
@@ -117,8 +119,8 @@ def _on_target(evidence: Evidence, subject: Subject, record: Record) -> Iterator
         yield Finding("a different code replaces it", text, (instead.id,), _DOWN, "lowers", True)
 
 
-def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Finding]:
-    has_target = any(code.role == "target" for code in evidence.codes)
+def _related(evidence: Evidence, subject: Subject, record: Record) -> Iterator[Finding]:
+    has_target, visits = any(code.role == "target" for code in evidence.codes), record.visits
     used: set[str] = set()
     for code in evidence.codes:
         if code.role != "other":
@@ -128,17 +130,27 @@ def _related(evidence: Evidence, subject: Subject, visits: int) -> Iterator[Find
         if subject.is_named_by(code):
             if not has_target:
                 yield replace(finding, text=f"{coded} {_NAMING[code.status].format(subject.target.name)}")
-        elif (code.status in ("current", "history", "measurement") or code.system == "drug") and (
-            path := next((p for p in evidence.paths if p.nodes[0] in code.nodes and p.id not in used), None)
-        ):
-            used.add(path.id)
-            yield with_path(replace(finding, text=say_coded(code, visits, code.status)), path)
+        elif paths := [path for path in paths_of(code, evidence) if path.id not in used]:
+            used.update(path.id for path in paths)
+            yield with_paths(replace(finding, text=say_coded(code, visits, code.status)), paths, record)
 
 
-def with_path(finding: Finding, path: PathEvidence) -> Finding:
+def paths_of(code: CodeEvidence, evidence: Evidence) -> list[PathEvidence]:
+    """Its first path with an effect, and its first other one. What a relative had starts none of the latter."""
+    mine = [path for path in evidence.paths if path.nodes[0] in code.nodes]
+    effects = [path for path in mine if effect_of(path) and path.nodes[0] in code.conditions][:1]
+    is_own = code.status in ("current", "history", "measurement") or code.system == "drug"
+    others = [path for path in mine if path not in effects and (not effects or any(map(is_reported, path.edges)))]
+    return effects + others[:is_own]
+
+
+def with_paths(finding: Finding, paths: Sequence[PathEvidence], record: Record) -> Finding:
+    effect, ties = effect_of(paths[0]), (say_tie(path, path.score) + say_misfit(path, record) for path in paths)
+    is_lowering = effect is not None and effect.direction == "lowers"
     return replace(
         finding,
-        text=f"{finding.text} {say_tie(path, path.score)}",
-        cites=(*finding.cites, path.id),
-        usual="raises" if (path.score or 0) >= STRONG else "neutral",
+        text=" ".join([finding.text, *ties]),
+        cites=(*finding.cites, *(path.id for path in paths)),
+        directions=_DOWN if is_lowering else finding.directions,
+        usual="lowers" if is_lowering else "raises" if (paths[0].score or 0) >= STRONG else "neutral",
     )

@@ -9,11 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from kgtrace.cohort.targets import Target
-from kgtrace.evidence.breakdown import Contribution, RiskBreakdown
+from kgtrace.epidemiology.knowledge import EffectsAfter, no_effects
+from kgtrace.evidence.breakdown import Code, Contribution, RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
+from kgtrace.evidence.effects import best_effect, effect_of
 from kgtrace.evidence.paths import STRONG, Reach, strength
-from kgtrace.evidence.studies import fitted
+from kgtrace.evidence.studies import fitted, is_reported
 from kgtrace.graph.relations import kind_of
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.titles import ILLNESS_STATUSES
@@ -32,12 +34,14 @@ from kgtrace.schema import (
     Node,
     PathEvidence,
     Protocol,
+    Record,
     Role,
     Route,
 )
 
 TARGET_CODES = 2
 RELATED_CODES = 4
+RISK_FACTORS = 5
 ROOM_FOR_WEAK = 2
 CONTEXT_CODES = 4
 ABSENT_NODES = 3
@@ -45,11 +49,21 @@ ABNORMAL_VALUES = 3
 OPENING_CODES = 12
 _NOT_NOW = 0.6
 _FAMILIAR = math.log1p(20)
+Routed = tuple[Event, Link, list[Route]]
 
 
 def _illness(node: Node) -> Stems:
     """The same for diabetes and type 2 diabetes, which a trace should not count twice."""
     return stems(node.name) - QUALIFIERS
+
+
+def _is_shared(route: Route) -> bool:
+    """Whether a path is only a gene or a drug that two diseases share, which says next to nothing of a risk."""
+    return any(kind_of(edge.relation) in ("gene", "treatment") for edge in route.path.edges)
+
+
+def _is_from_a_paper(route: Route) -> bool:
+    return strength(route) >= STRONG and any(map(is_reported, route.path.edges))
 
 
 class Bearing(NamedTuple):
@@ -69,6 +83,7 @@ class Subject:
     choice: Choice
     lexicon: Lexicon
     has_graph: bool = True
+    effects: EffectsAfter = no_effects
     _bearings: dict[tuple[Coding, str, Level | None], Bearing] = field(default_factory=dict)
 
     def bearing(self, diagnosis: Event, link: Link) -> Bearing:
@@ -79,6 +94,17 @@ class Subject:
             self._bearings[key] = Bearing(role, self.is_named_by(link), self._best_route(link))
         return self._bearings[key]
 
+    def routes(self, diagnosis: Event, link: Link, record: Record) -> list[Route]:
+        """What to cite for a code: its effect on the target, and a paper's finding or else the graph's best path."""
+        role, names_target, route = self.bearing(diagnosis, link)
+        if role == "target":
+            return []
+        effect = best_effect(self.effects((diagnosis.system, diagnosis.code)), record)
+        route = None if names_target else fitted(route, record, self.lexicon.graph)
+        if effect and route and (identity(route.path) == identity(effect.path) or not _is_from_a_paper(route)):
+            route = None
+        return [found for found in (effect, route) if found]
+
     def is_named_by(self, code: Link | CodeEvidence) -> bool:
         return code.status in ILLNESS_STATUSES and any(node.id in self._placed for node in code.nodes)
 
@@ -87,6 +113,7 @@ class Subject:
         routes = routes_from(link, self.reach)
         if link.system == "drug":
             return next(iter(routes), None)
+        routes = [route for route in routes if not _is_shared(route)]
         strong = max(map(strength, routes), default=0) >= STRONG
         preferred = [route for route in routes if route in self.choice.routes and (strength(route) >= STRONG) == strong]
         best = max(preferred or routes, key=strength, default=None)
@@ -104,6 +131,7 @@ class Subject:
             kinds = {kind_of(edge.relation) for edge in best.path.edges}
             # With no model to vouch for it, a tie must be strong, and not from one of PrimeKG's groups: some are wrong.
             vouched = self.choice.by_model or (strength(best) >= STRONG and not node.id.startswith("MONDO_grouped"))
+            vouched &= not _is_shared(best)
             familiar = self.lexicon.familiarity(node) >= _FAMILIAR and "feature" not in kinds
             if vouched and (familiar or "risk" in kinds) and _illness(node) not in map(_illness, worth):
                 worth.append(node)
@@ -151,6 +179,7 @@ class Ledger:
                 contribution=part.value if part else None,
                 artefact=part.artefact if part else None,
                 comorbidity=part.comorbidity if part else None,
+                illness=part.illness if part else None,
             )
         return item_id
 
@@ -166,6 +195,14 @@ class Ledger:
         if (item_id := self.number("P", identity(route.path))) not in self.items:
             self.items[item_id] = PathEvidence(id=item_id, nodes=nodes, edges=edges, score=route.score)
         return item_id
+
+    def path_from(self, code_id: str, route: Route) -> str:
+        """An effect may start at a node of the atlas, to which the code has no link. The code is then given it."""
+        code, start = self.items[code_id], route.path.nodes[0]
+        assert isinstance(code, CodeEvidence)
+        if effect_of(route.path) and start not in code.conditions:
+            self.items[code_id] = code.model_copy(update={"conditions": (*code.conditions, start)})
+        return self.path(route)
 
     def evidence(self) -> Evidence:
         items = self.items.values()
@@ -212,17 +249,38 @@ def target_is_uncoded(chart: Chart, target: Target) -> bool:
 
 
 def _contributing(chart: Chart, subject: Subject, ledger: Ledger, breakdown: RiskBreakdown, with_paths: bool) -> None:
-    """A path is a reason for a higher risk, so a code that lowers the risk is given none."""
-    for code in breakdown.largest():
-        entry, part = chart.find(*code), breakdown.codes[code]
-        assert entry
-        ledger.code(*entry, part)
-        _, names_target, route = subject.bearing(*entry)
-        route = fitted(route, chart.record, subject.lexicon.graph)
-        if with_paths and route and part.value > 0 and not (part.is_own or names_target):
-            ledger.path(route)
+    """A path with no effect is a reason for a higher risk, so a code that lowers the risk is given none."""
+    entries = {code: entry for code in breakdown.codes if (entry := chart.find(*code))}
+
+    def routes(code: Code) -> list[Route]:
+        found = subject.routes(*entries[code], chart.record) if with_paths else []
+        is_raising = breakdown.codes[code].value > 0
+        return [route for route in found if effect_of(route.path) or (is_raising and strength(route) >= STRONG)]
+
+    def is_supported(code: Code) -> bool:
+        part = breakdown.codes[code]
+        return part.artefact in ("replaces-target", "recodes-target") or any(
+            not _goes_against(route, part.value) for route in routes(code)
+        )
+
+    for codes in breakdown.largest(is_supported):
+        total = sum(breakdown.codes[code].value for code in codes)
+        lead = max(codes, key=lambda code: max(map(strength, routes(code)), default=0))
+        part = breakdown.codes[lead]
+        if part.artefact in (None, "crowding") and any(_goes_against(route, total) for route in routes(lead)):
+            part = part._replace(artefact="contradicted")
+        code_id = ledger.code(*entries[lead], part)
+        for route in routes(lead):
+            ledger.path_from(code_id, route)
+        for code in codes:
+            ledger.code(*entries[code], breakdown.codes[code])
     if target_is_uncoded(chart, subject.target):
         ledger.absent(subject.choice.placed[0], is_target=True, contribution=breakdown.uncoded)
+
+
+def _goes_against(route: Route, contribution: float) -> bool:
+    effect = effect_of(route.path)
+    return effect is not None and effect.direction == ("lowers" if contribution > 0 else "raises")
 
 
 def _as_published(chart: Chart, subject: Subject, ledger: Ledger) -> None:
@@ -241,11 +299,10 @@ def _for_patient(chart: Chart, subject: Subject, ledger: Ledger) -> None:
     by_role: dict[str, list[tuple[Event, Link]]] = defaultdict(list)
     routed = []
     for entry in chart.entries:
-        role, names_target, route = subject.bearing(*entry)
+        role, names_target, _ = subject.bearing(*entry)
         by_role["naming" if role == "other" and names_target else role].append(entry)
-        route = fitted(route, chart.record, subject.lexicon.graph)
-        if route and role == "other" and not names_target:
-            routed.append((*entry, route))
+        if role == "other" and not names_target and (routes := subject.routes(*entry, chart.record)):
+            routed.append((*entry, routes))
     own = sorted(by_role["target"], key=lambda entry: (entry[0].when != "index", -entry[0].visits))
     for entry in (*own[:TARGET_CODES], *by_role["replaces-target"][:1]):
         ledger.code(*entry)
@@ -254,9 +311,10 @@ def _for_patient(chart: Chart, subject: Subject, ledger: Ledger) -> None:
     for entry in sorted(by_role["naming"], key=lambda entry: ILLNESS_STATUSES.index(entry[1].status))[:1]:
         ledger.code(*entry)
     related = _related(routed)
-    for diagnosis, link, route in related:
-        ledger.code(diagnosis, link)
-        ledger.path(route)
+    for diagnosis, link, routes in related:
+        code_id = ledger.code(diagnosis, link)
+        for route in routes:
+            ledger.path_from(code_id, route)
     for node in islice(filter(chart.surely_lacks, subject.worth_missing), ABSENT_NODES):
         ledger.absent(node)
     shown = {(diagnosis.system, diagnosis.code) for diagnosis, _, _ in related}
@@ -273,14 +331,22 @@ def _is_present(diagnosis: Event, link: Link) -> bool:
     return diagnosis.when == "index" and link.status == "current"
 
 
-def _related(routed: list[tuple[Event, Link, Route]]) -> list[tuple[Event, Link, Route]]:
-    """The codes with the best paths, no two of them through one node."""
-    ranked = sorted(routed, key=lambda entry: -strength(entry[2]) * (1 if _is_present(*entry[:2]) else _NOT_NOW))
-    related: list[tuple[Event, Link, Route]] = []
+def _related(routed: list[Routed]) -> list[Routed]:
+    """The codes with the best paths, no two of them through one node. Those with a known effect come first."""
+
+    def rank(entry: Routed) -> tuple[bool, float]:
+        diagnosis, link, (route, *_) = entry
+        return not effect_of(route.path), -strength(route) * (1 if _is_present(diagnosis, link) else _NOT_NOW)
+
+    related: list[Routed] = []
     used: set[Stems] = set()
-    for diagnosis, link, route in ranked:
-        through = set(map(_illness, route.path.nodes[:-1]))
-        if used.isdisjoint(through) and (strength(route) >= STRONG or len(related) < ROOM_FOR_WEAK):
-            related.append((diagnosis, link, route))
+    for entry in sorted(routed, key=rank):
+        route, through = entry[2][0], {_illness(node) for route in entry[2] for node in route.path.nodes[:-1]}
+        room = RISK_FACTORS if effect_of(route.path) else RELATED_CODES if strength(route) >= STRONG else ROOM_FOR_WEAK
+        # Papers are few and were asked for, so the atlas does not crowd them out.
+        papers = sum(any(map(_is_from_a_paper, routes)) for _, _, routes in related)
+        has_room = len(related) < room or (papers < ROOM_FOR_WEAK and any(map(_is_from_a_paper, entry[2])))
+        if used.isdisjoint(through) and has_room:
+            related.append(entry)
             used |= through
-    return related[:RELATED_CODES]
+    return related

@@ -1,12 +1,14 @@
 """The one place that words evidence. A sentence claims no more cause or direction than its relation carries."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Protocol
 
 from kgtrace.cohort.codes import dotted
 from kgtrace.cohort.lab_tests import phenotype_of
 from kgtrace.evidence.breakdown import RiskBreakdown
+from kgtrace.evidence.effects import say_effect
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.studies import is_reported, say_study
 from kgtrace.graph.relations import NEGATED, is_directed, reading_of, sense_of
@@ -86,8 +88,10 @@ _TURNED = {
 _ARTEFACTS: dict[Artefact, str] = {
     "replaces-target": "Coders use it in place of {}, so it is the code that changes, not the illness.",
     "recodes-target": "That is an artefact of coding: beside it, coders use another code in place of {}.",
+    "contradicted": "That is against what is known of {}, and is likely chance or a habit of coding.",
     "crowding": "That is likely an artefact of coding, and no protection: most other codes do the same here.",
 }
+UNCALIBRATED = "It rests on rates in the general population, and no label of this cohort has calibrated it."
 _STATUSES: dict[Status, str] = {
     "history": "past illness",
     "family-history": "a relative's illness",
@@ -121,7 +125,7 @@ def say_path(path: GraphPath) -> str:
     for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
         subject, verb, other = _claim(start, edge, end, prefer_end=len(middles) == 1 and end in middles)
         denial = "a study did not find that " if is_reported(edge) else "the graph denies that "
-        denial, study = denial * edge.relation.startswith(NEGATED), say_study(edge)
+        denial, study = denial * edge.relation.startswith(NEGATED), say_basis(edge)
         # To deny "both" would deny less than the graph does.
         is_plain = claims and not (denial or study or claims[-1][4])
         if is_plain and claims[-1][:3] == ("", subject, verb) and len(claims[-1][3]) == 1:
@@ -132,6 +136,12 @@ def say_path(path: GraphPath) -> str:
         f"{denial}{name_of(subject)} {verb} {'both ' * (len(others) > 1)}{' and '.join(map(name_of, others))}{study}"
         for denial, subject, verb, others, study in claims
     )
+
+
+def say_basis(edge: Edge) -> str:
+    """What follows a claim: the size of its effect, and who found it in whom. A curated edge has nothing."""
+    said = "; ".join(filter(None, (say_effect(edge), say_study(edge)[2:-1])))
+    return said and f" ({said})"
 
 
 def say_tie(path: GraphPath, score: float | None) -> str:
@@ -240,22 +250,25 @@ def beside_reference(risk: float, case: RiskBreakdown | Trace) -> str:
 def say_risk(breakdown: RiskBreakdown) -> str:
     when = f" {breakdown.when}" if breakdown.when else ""
     risk = f"The fitted risk{when} is {beside_reference(breakdown.risk, breakdown)}."
+    if breakdown.from_prior:
+        risk = f"The risk{when} is {beside_reference(breakdown.risk, breakdown)}. {UNCALIBRATED}"
     if breakdown.threshold is None:
         return f"{risk} It saw no positive case, and so never says Yes."
     is_near = percent(breakdown.risk) == percent(breakdown.threshold)
     side = "reaches" if breakdown.verdict else "is just under" if is_near else "is under"
-    return f"{risk} That {side} {percent(breakdown.threshold)}, where Yes begins."
+    return f"{risk} {'The risk' if breakdown.from_prior else 'That'} {side} {percent(breakdown.threshold)}, where Yes begins."
 
 
-def say_contribution(code: CodeEvidence, target_name: str) -> str:
-    assert code.contribution is not None
-    words = [f"In the risk model it multiplies the odds {say_factor(code.contribution)}."]
+def say_contribution(code: CodeEvidence, target_name: str, others: Sequence[CodeEvidence] = ()) -> str:
+    """With the `others` of its illness."""
+    total = sum(each.contribution or 0 for each in (code, *others))
+    words = [f"In the risk model {'together they multiply' if others else 'it multiplies'} the odds {say_factor(total)}."]
     if code.artefact:
         words.append(_ARTEFACTS[code.artefact].format(target_name))
-    elif seen := code.comorbidity:
+    elif (seen := code.comorbidity) and not code.conditions:
         share, usual = seen.with_both / seen.with_code, seen.with_target / seen.patients
         # The weight allows for the record's other codes and for time, and the count for neither.
-        against = "" if (share > usual) == (code.contribution > 0) else ", which points the other way"
+        against = "" if (share > usual) == (total > 0) else ", which points the other way"
         words.append(
             f"A statistic{against}: {target_name} occurs in {seen.with_both:,} of {seen.with_code:,} training "
             f"patients with this code ({percent(share)}), and in {percent(usual)} of all."

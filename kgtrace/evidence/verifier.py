@@ -10,7 +10,9 @@ from kgtrace.evidence.answers import Line
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.mentions import Mention, find_mentions
-from kgtrace.evidence.studies import say_source, say_study
+from kgtrace.evidence.sentences import say_basis
+from kgtrace.graph.store import Graph
+from kgtrace.evidence.studies import say_source
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.words import Stems, stems
 from kgtrace.schema import Edge, Evidence, Node, Problem, Step
@@ -50,8 +52,9 @@ _LEAK = re.compile(
 
 
 class Verifier:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._graph = lexicon, lexicon.graph
+    def __init__(self, lexicon: Lexicon, graphs: Sequence[Graph] = ()) -> None:
+        """A path may also lie in one of the further `graphs`."""
+        self._lexicon, self._graphs = lexicon, list(dict.fromkeys([lexicon.graph, *graphs]))
         self._mentions = lru_cache(maxsize=1 << 14)(self._find_mentions)
         self._joins = lru_cache(maxsize=1 << 14)(self._has_edge)
 
@@ -108,16 +111,14 @@ class Verifier:
                 yield Problem(kind="path-not-in-graph", detail=f"{path.id} does not join its nodes with edges")
                 continue
             for (start, end), edge in zip(pairwise(path.nodes), path.edges, strict=True):
-                if not self._joins(start, end, edge.relation, edge.forward, edge.source, say_source(edge)):
+                if not self._joins(start, end, edge.relation, edge.forward, edge.source, say_source(edge), edge.effect):
                     detail = f"{path.id}: the graph has no edge {edge.relation} from {start.name} to {end.name}"
                     yield Problem(kind="path-not-in-graph", detail=detail)
 
-    def _has_edge(self, start: Node, end: Node, relation: str, forward: bool | None, source: str, study: str) -> bool:
-        named = all(node.id in self._graph and self._graph.node(node.id) == node for node in (start, end))
-        edges: list[Edge] = self._graph.edges_between(start, end) if named else []
-        return any(
-            (e.relation, e.forward, e.source, say_source(e)) == (relation, forward, source, study) for e in edges
-        )
+    def _has_edge(self, start: Node, end: Node, *said: object) -> bool:
+        graphs = (g for g in self._graphs if all(node.id in g and g.node(node.id) == node for node in (start, end)))
+        edges = (edge for graph in graphs for edge in graph.edges_between(start, end))
+        return any((e.relation, e.forward, e.source, say_source(e), e.effect) == said for e in edges)
 
     def _find_mentions(self, text: str) -> list[Mention]:
         return list(find_mentions(text, self._lexicon))
@@ -169,7 +170,7 @@ def _without_titles(text: str, evidence: Evidence) -> str:
         if code.title:
             text = text.replace(f'"{code.title}"', "It")
     # Whom a study was of says nothing of this patient.
-    for study in filter(None, (say_study(edge) for path in evidence.paths for edge in path.edges)):
+    for study in filter(None, (say_basis(edge) for path in evidence.paths for edge in path.edges)):
         text = text.replace(study, "")
     return text
 

@@ -3,7 +3,7 @@
 A broader true node is better than a narrower false one, and no link is better than a wrong one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from kgtrace.cohort.code_notes import block_title
@@ -46,7 +46,17 @@ def typed(text: str, system: Coding | None, context: str = "") -> Query:
 
 
 class Linker:
-    def __init__(self, lexicon: Lexicon, embedder: Embedder, protocol: Protocol, knowledge: Knowledge) -> None:
+    """In a graph whose nodes are sets of codes, `by_code` gives those of a code, and no embedder is needed for it."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        embedder: Embedder,
+        protocol: Protocol,
+        knowledge: Knowledge,
+        by_code: Callable[[tuple[Coding, str]], Sequence[Node]] | None = None,
+    ) -> None:
+        self._by_code = by_code
         self._lexicon, self._embedder, self._protocol, self._knowledge = lexicon, embedder, protocol, knowledge
         self._names = Names(lexicon, embedder, knowledge.ontologies, with_synonyms=protocol == "patient")
         self._drugs = Drugs(lexicon.graph)
@@ -80,6 +90,8 @@ class Linker:
             return None if query.title else blank
         if blank.status not in ILLNESS_STATUSES:
             return blank
+        if self._by_code and query.system and query.code and (nodes := self._by_code((query.system, query.code))):
+            return blank.model_copy(update={"node": nodes[0], "other_nodes": tuple(nodes[1:]), "method": "xref", "score": 1.0})
         title = query.title and spelled_out(query.title, query.context)
         # A long form that was cut short names nothing, where its abbreviation may be a known synonym.
         for wording in dict.fromkeys([title, query.title]):
@@ -87,7 +99,7 @@ class Linker:
                 return self._linked(query, settled.node, settled.method, 1.0)
             if wording and any(broader_names(self._names, wording)):
                 break
-        return None if _text(query) else blank
+        return None if _text(query) and not (self._by_code and query.code) else blank
 
     def _as_published(self, queries: list[Query]) -> list[Proposal]:
         texts = [query.title or "" for query in queries]

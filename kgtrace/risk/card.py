@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from kgtrace.cohort.design import Design
 from kgtrace.cohort.targets import Target
 from kgtrace.schema import Coding, Frozen, Protocol
 
-RISK_FORMAT = 3
+RISK_FORMAT = 4
 # With fewer events, neither a risk nor its AUROC is known well (Collins, Ogundimu and Altman, 2016).
 ENOUGH_EVENTS = 100
 ThresholdSource = Literal["validation", "cross-validation"]
@@ -62,6 +62,7 @@ class Card(Frozen):
     """Codes of another system are weighed as their equivalents in `system`. A count under 11 is None.
 
     A model `is_bounded` if a record's length alone cannot drive its risk to an extreme, as it can before version 3.
+    `sources` are those of the effects and incidence in its prior. One that `is_prior` is that alone, and is not stored.
     """
 
     format: int = RISK_FORMAT
@@ -76,6 +77,8 @@ class Card(Frozen):
     codes: int
     tests: int = 0
     is_bounded: bool = False
+    sources: tuple[str, ...] = ()
+    is_prior: bool = Field(False, exclude=True)
     targets: dict[str, TargetCard]
     definitions: tuple[Target, ...]
     visits: Design = Design()

@@ -13,6 +13,7 @@ from kgtrace.cohort.cases import IndexVisit
 from kgtrace.cohort.cohort import Code, Cohort
 from kgtrace.cohort.outcomes import HORIZON
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.known import Known
 from kgtrace.errors import InputError
 from kgtrace.files.private import Members
 from kgtrace.metrics.disclosure import FEWEST_PATIENTS, blurred, told
@@ -24,6 +25,7 @@ from kgtrace.risk.comorbidity import Comorbidities
 from kgtrace.risk.descriptions import TIES, Describe, chronic_shares
 from kgtrace.risk.graph_ties import GRAPH_TIES
 from kgtrace.risk.histories import Histories, Sparse, matches_of
+from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.leaving import Leaving
 from kgtrace.risk.model import FOLDS, Fit, Private, RiskModel
 from kgtrace.risk.pairs import Pairs, too_coarse
@@ -53,11 +55,12 @@ def fit_model(
     training: Sequence[IndexVisit],
     validation: Sequence[IndexVisit],
     describe: Describe,
+    known: Known,
     provenance: Provenance,
     on_fit: Callable[[], None] = lambda: None,
 ) -> RiskModel:
     """It reads the records of these visits and what gives them their labels, and nothing else of the cohort."""
-    fitter = _Fitter(cohort, targets, training, validation, describe, provenance.protocol == "patient")
+    fitter = _Fitter(cohort, targets, training, validation, describe, known, provenance.protocol == "patient")
     pairs, is_training = fitter.pairs, fitter.is_training
     fits, held_out, scored_by = [], np.zeros(pairs.labels.shape), np.where(is_training, pairs.folds, FOLDS)
     for fold in range(FOLDS + 1):
@@ -83,6 +86,7 @@ def fit_model(
         codes=len(listed),
         tests=len(fitter.scales.tests),
         is_bounded=True,
+        sources=known.sources,
         targets=dict(zip((target.key for target in targets), cards, strict=True)),
         definitions=targets,
         visits=cohort.definition,
@@ -102,6 +106,7 @@ def fit_model(
         fitter.scales,
         thresholds,
         fit_references(likeness(pairs.records.ages, pairs.records.sexes), cases),
+        known,
     )
 
 
@@ -113,6 +118,7 @@ class _Fitter:
         training: Sequence[IndexVisit],
         validation: Sequence[IndexVisit],
         describe: Describe,
+        known: Known,
         history: bool,
     ) -> None:
         pairs = Pairs.of(cohort, [*training, *validation], targets, history)
@@ -140,6 +146,8 @@ class _Fitter:
         meanings, ties = described.meanings.astype(float), described.ties.astype(float)
         self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own)
         records = pairs.records.among(codes).spelled(spelled)
+        effects, illnesses = known.of_codes(codes)
+        self._factors = Factors.of(known, codes, effects * ~own, illnesses)
         usable = np.where(self.too_coarse, np.nan, np.where(pairs.hidden, _HIDDEN_LABEL, pairs.labels))
         self.pairs = replace(pairs, records=records, labels=usable)
         self.scales = Scales.of(records.take(np.arange(len(training))).readings, pairs.patients)
@@ -152,9 +160,8 @@ class _Fitter:
 
     def _inputs(self, records: Histories) -> Inputs:
         own, measured = self.vocabulary.own, self.scales.terms(records.readings, len(records))
-        return Inputs(
-            records.terms(own, self.chronic), records.exposure, records.treatments, measured, records.ever(own)
-        )
+        terms = records.terms(own, self.chronic, factors=self._factors)
+        return Inputs(terms, records.exposure, records.treatments, measured, records.ever(own))
 
     def listed(self) -> list[Code]:
         return sorted({code for code, is_common in zip(self.spellings, _common(self._had), strict=True) if is_common})

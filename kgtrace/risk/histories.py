@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, diags_array
 from kgtrace.cohort.cohort import Code, Cohort
 from kgtrace.cohort.targets import Target, Titles
 from kgtrace.metrics.scores import Flags, Floats, Integers
+from kgtrace.risk.known_terms import KNOWN_TERMS, Factors
 from kgtrace.risk.readings import Readings
 from kgtrace.schema import EXTRA_CODINGS, Record
 
@@ -39,8 +40,8 @@ HISTORY_TERMS = (
     "recent share, if chronic",
 )
 BENDS = ("years under 40", "years over 70")
-# A model of version 1 or 2 has no weight for the last four.
-TERMS = ("intercept", *PERSONAL_TERMS, *HISTORY_TERMS, *BENDS, "age, once coded", "male, once coded")
+# New terms go last: a model of an earlier version has no weight for them.
+TERMS = ("intercept", *PERSONAL_TERMS, *HISTORY_TERMS, *BENDS, "age, once coded", "male, once coded", *KNOWN_TERMS)
 # In a bounded model, counts of visits stop here.
 _MOST_VISITS = 30
 
@@ -215,7 +216,7 @@ class Histories:
         found: Flags = is_later | ((self.total(maybe) > 0) & (self.total(sure) == 0))
         return found
 
-    def terms(self, own: Flags, chronic: Floats, is_bounded: bool = True) -> Floats:
+    def terms(self, own: Flags, chronic: Floats, is_bounded: bool = True, factors: Factors | None = None) -> Floats:
         """Targets by records by `TERMS`. `own` marks each target's codes, and `chronic` is its share of such."""
         has = self._in_visits(own)
         now, last = (self.weighed(lambda ago, at=at: ago == at) @ has for at in (0, 1))  # type: ignore[misc]
@@ -243,7 +244,9 @@ class Histories:
             ever * personal[PERSONAL_TERMS.index("age")],
             ever * personal[PERSONAL_TERMS.index("male")],
         ]
-        terms = np.empty((own.shape[1], len(self), len(TERMS)))
+        terms = np.zeros((own.shape[1], len(self), len(TERMS)))
+        if factors:
+            terms[..., len(columns) :] = factors.terms(self.exposure, self.ages, self.sexes, ever)
         for place, column in enumerate(columns):
             terms[..., place] = np.transpose(column)
         return terms

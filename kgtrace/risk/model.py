@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kgtrace.epidemiology.known import Known
 from kgtrace.files.private import Members, patient_hashes
 from kgtrace.metrics.scores import Floats, Integers
 from kgtrace.risk.card import Card
@@ -54,6 +55,7 @@ class RiskModel:
     `unlisted_ties` is targets by ties: the mean of the other codes, which serves them where no graph is given.
     It is None in a model of version 1, which weighs such codes by the code tables alone.
     `thresholds` and `references` have a row for new onset and one for recurrence, and serve every fit. NaN is none.
+    `known` is its prior, which it keeps so that a later graph or atlas changes none of its risks.
     """
 
     card: Card
@@ -66,6 +68,7 @@ class RiskModel:
     scales: Scales
     thresholds: Floats
     references: Floats
+    known: Known
 
     @cached_property
     def fits(self) -> list[Fit]:

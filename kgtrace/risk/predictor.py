@@ -16,6 +16,7 @@ from kgtrace.risk.calibration import by_kind, calibrated
 from kgtrace.risk.card import HAD_IT, TOO_COARSE
 from kgtrace.risk.descriptions import Describe, Describer, Descriptions, Sources
 from kgtrace.risk.histories import BENDS, HISTORY_TERMS, TERMS, Histories, matches_of
+from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.model import RiskModel
 from kgtrace.risk.readings import FEATURES
 from kgtrace.risk.reference import likeness, references_of
@@ -26,11 +27,12 @@ from kgtrace.schema import TEST_CODINGS, Artefact, Record
 
 _LENGTH = ("visits and never", "first visit")
 _PARTS = {
-    "age": ("age", "age unknown", *BENDS, "age, once coded"),
-    "sex": ("male", "sex unknown", "male, once coded"),
+    "age": ("age", "age unknown", *BENDS, "age, once coded", "known age"),
+    "sex": ("male", "sex unknown", "male, once coded", "known sex"),
     "record length": _LENGTH,
     "history": [name for name in HISTORY_TERMS if name not in _LENGTH],
 }
+_RATE, _FACTORS = map(TERMS.index, ("known rate", "known factors"))
 _COLUMNS = {part: [TERMS.index(name) for name in names] for part, names in _PARTS.items()}
 # Where the usual code lowers a risk by this much, one that lowers it less than twice as much only does as all do.
 _CROWDED = -0.03
@@ -69,6 +71,7 @@ class Predictor:
         self._spellings: dict[Code, Code] = {}
         self._rows: dict[Code, int] = {}
         self._own = np.zeros((0, len(self.targets)), bool)
+        self._effects, self._illnesses = np.zeros((0, len(self.targets))), list[str | None]()
         self._tables = np.zeros((len(model.fits), 2, 0, len(self.targets)))
         self._withheld = np.array([model.card.targets[target.key].too_coarse for target in self.targets])
 
@@ -112,6 +115,8 @@ class Predictor:
             )
             for fit in self.model.fits
         ]
+        effects, illnesses = self.model.known.of_codes(codes)
+        self._effects, self._illnesses = np.vstack([self._effects, effects * ~own]), [*self._illnesses, *illnesses]
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}
         self._own, self._tables = np.vstack([self._own, own]), np.concatenate([self._tables, tables], axis=2)
 
@@ -136,8 +141,12 @@ class Predictor:
 
     def _inputs(self, records: Histories, own: Flags) -> Inputs:
         model, measured = self.model, self.model.scales.terms(records.readings, len(records))
-        terms = records.terms(own, model.chronic, model.card.is_bounded)
+        terms = records.terms(own, model.chronic, model.card.is_bounded, self._factors(records.codes))
         return Inputs(terms, records.exposure, records.treatments, measured, records.ever(own), model.card.is_bounded)
+
+    def _factors(self, codes: Sequence[Code]) -> Factors:
+        rows = [self._rows[code] for code in codes]
+        return Factors.of(self.model.known, codes, self._effects[rows], [self._illnesses[row] for row in rows])
 
     def ruled_out(self, records: Histories) -> Flags:
         """A model of new onset knows nothing of those who have had the disease."""
@@ -160,9 +169,11 @@ class Predictor:
         [number], rows = model.fit_numbers([patient_id]), [self._rows[code] for code in history.codes]
         fit, own, exposure = model.fits[number], self._own[rows], history.exposure.toarray()[0]
         # Measured from the usual patient, so that never having had a disease reads as lowering its risk.
-        terms = (history.terms(own, model.chronic, model.card.is_bounded)[:, 0] - fit.usual_terms) * fit.weights.terms
-        baselines = (fit.usual_terms * fit.weights.terms).sum(axis=1) + fit.usual_taken
-        baselines += terms[:, 0]  # Without a training pair, not even the intercept has a mean.
+        factors, usual = self._factors(history.codes), fit.usual_terms * (np.arange(len(TERMS)) != _FACTORS)
+        terms = (history.terms(own, model.chronic, model.card.is_bounded, factors)[:, 0] - usual) * fit.weights.terms
+        baselines = (usual * fit.weights.terms).sum(axis=1) + fit.usual_taken
+        # Without a training pair, not even the intercept has a mean.
+        baselines += terms[:, 0] + terms[:, _RATE]
         measured = model.scales.terms(history.readings, 1).toarray()[0] if model.scales.tests else None
         treatments = history.treatments
         references = references_of(likeness(history.ages, history.sexes), history.ever(own), model.references)[0]
@@ -176,12 +187,9 @@ class Predictor:
             weights = self._tables[number, had, rows, column]
             values = slope * (bounded(exposure * weights, treatments) if model.card.is_bounded else exposure * weights)
             values += of_history * shares / shares.sum() if had else 0
-            codes = {
-                code: self._contribution(code, value, weight, is_own, number, column, had)
-                for code, value, weight, is_own in zip(
-                    history.codes, values.tolist(), weights, mine.tolist(), strict=True
-                )
-            }
+            known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(exposure, column, bool(had))
+            each = zip(history.codes, (values + known).tolist(), known.tolist(), weights, mine.tolist(), strict=True)
+            codes = {code: self._contribution(code, *sizes, number, column, had) for code, *sizes in each}
             if measured is not None:
                 parts = slope * bounded(measured * fit.weights.of_tests[had, :, column]).reshape(-1, len(FEATURES))
                 taken = zip(
@@ -194,16 +202,16 @@ class Predictor:
                 None if np.isnan(v) else float(v) for v in (model.thresholds[had, column], references[column])
             )
             rates = (model.card.targets[key].base_rate, threshold, reference)
-            breakdowns[key] = RiskBreakdown(
-                codes, 0.0 if had else of_history, others, *rates, bool(had), record.age, record.sex, self._when
-            )
+            about = (bool(had), record.age, record.sex, self._when, model.card.is_prior)
+            breakdowns[key] = RiskBreakdown(codes, 0.0 if had else of_history, others, *rates, *about)
         return breakdowns
 
     def _contribution(
-        self, code: Code, value: float, weight: float, is_own: bool, number: int, column: int, had: int
+        self, code: Code, value: float, known: float, weight: float, is_own: bool, number: int, column: int, had: int
     ) -> Contribution:
         if is_own:
             return Contribution(value, is_own)
+        illness = self._illnesses[self._rows[code]]
         fit, target, code = self.model.fits[number], self.targets[column], self._spellings[code]
         row = self.model.descriptions.rows.get(code)
         usual = fit.usual_weights[had, column]
@@ -212,9 +220,10 @@ class Predictor:
             artefact = "replaces-target"
         elif value < 0 and target.is_recoded_with(*code):
             artefact = "recodes-target"
-        elif usual < _CROWDED and 2 * usual < weight < 0:
+        elif value < 0 and usual < _CROWDED and 2 * usual < weight < 0:
             artefact = "crowding"
-        return Contribution(value, False, artefact, None if row is None else fit.comorbidities.edge(row, column))
+        counts = None if row is None else fit.comorbidities.edge(row, column)
+        return Contribution(value, False, artefact, counts, known, illness)
 
 
 def _without_graph(model: RiskModel) -> Describe:
@@ -236,8 +245,8 @@ def either(breakdowns: Sequence[RiskBreakdown], is_own: Callable[[Code], bool]) 
     """
     count = len(breakdowns)
     codes = {
-        code: Contribution(sum(a.codes[code].value for a in breakdowns) / count, is_own(code))
-        for code in breakdowns[0].codes
+        code: Contribution(sum(a.codes[code].value for a in breakdowns) / count, is_own(code), illness=part.illness)
+        for code, part in breakdowns[0].codes.items()
     }
     others = {name: sum(breakdown.others[name] for breakdown in breakdowns) / count for name in breakdowns[0].others}
     others["baseline"] += float(np.log(count))

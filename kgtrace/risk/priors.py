@@ -46,6 +46,10 @@ PRIORS = {
     **dict.fromkeys(("age unknown", "sex unknown"), Prior(0, 0.1, 0.1)),
     **dict.fromkeys(("years under 40", "years over 70"), Prior(0, 0.2, 0.1)),
     **dict.fromkeys(("age, once coded", "male, once coded"), Prior(0, 0.2, 0.1)),
+    "known rate": Prior(0.5, 0.3, 0),
+    "known age": Prior(0.7, 0.25, 0.15),
+    "known sex": Prior(0.9, 0.15, 0.1),
+    "known factors": Prior(1, 0.25, 0.2),
     **{name: Prior(mean, 0.5, 0.2) for name, mean in _HISTORY.items()},
     **{name: Prior(mean, 0.1, 0.03) for name, mean in _CODES.items()},
     **{name: Prior(mean, 0.05, 0.03) for name, mean in _GRAPH.items()},
@@ -60,6 +64,11 @@ OVER_TIME = PRIORS | {
     **dict.fromkeys(("visits and never", "first visit"), Prior(0, 0.05, 0.03)),
     "any code": PRIORS["any code"]._replace(mean=0),
 }
+
+# The log of the yearly rate at which the intercept is its mean.
+USUAL_LEVEL = -5
+# Risk factors partly tell the same thing, so n of one size count as n to the power of 1 minus this.
+OVERLAP = 0.3
 
 # The spread of the weight of each of `readings.FEATURES`, if there is one test. It falls as their fourth root.
 TEST_SPREADS = (0.25, 0.3, 0.15, 0.15)

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from kgtrace.epidemiology.code_sets import Partition
+from kgtrace.epidemiology.known import Known
 from kgtrace.errors import InputError
 from kgtrace.files.cache import SEAL, check_seal, file_digest, seal
 from kgtrace.files.private import Members, key_for, private_draft, private_folder
@@ -27,6 +29,7 @@ CARD_FILE, NAMES_FILE, ARRAYS_FILE = "model.json", "names.json", "arrays.npz"
 _NESTED = {"weights": Weights, "comorbidities": Comorbidities}
 _MEMBERS = ("trained_on", "validated_on")
 _OF_MODEL = ("chronic", "unlisted_ties", "thresholds", "references")
+_OF_KNOWN = ("effects", "levels", "curves")
 _DAMAGE = (OSError, ValueError, KeyError, zipfile.BadZipFile)
 
 
@@ -35,6 +38,9 @@ def save_model(model: RiskModel, folder: Path) -> None:
         _stacked([model.whole]) | {name: getattr(model, name) for name in _OF_MODEL} | {"scales": model.scales.scales}
     )
     names = {"terms": TERMS, "ties": TIES, "groups": model.group_names, "tests": model.scales.tests}
+    known = model.known
+    arrays |= {"known.rates": known.parts.rates} | {f"known.{name}": getattr(known, name) for name in _OF_KNOWN}
+    names |= {"prefixes": known.parts.prefixes, "illnesses": known.conditions}
     with drafting(folder) as draft:
         draft.mkdir(mode=0o700)
         write_document(draft / CARD_FILE, model.card)
@@ -78,16 +84,17 @@ def _read(folder: Path) -> tuple[Descriptions, dict[str, Any], dict[str, Any]]:
     with np.load(folder / ARRAYS_FILE, allow_pickle=False) as file:
         arrays = dict(file)
     arrays = arrays if "lines" in arrays else _upgraded(arrays)
+    # An earlier version has fewer terms.
+    more = ((0, 0), (0, 0), (0, len(TERMS) - arrays["usual_terms"].shape[-1]))
+    arrays |= {name: np.pad(arrays[name], more) for name in ("weights.terms", "usual_terms")}
     codes = [(system, code) for system, code in names["codes"]]
     return Descriptions(codes, names["memberships"], arrays["ties"], arrays["meanings"]), names, arrays
 
 
 def _upgraded(arrays: dict[str, Any]) -> dict[str, Any]:
-    """Versions 1 and 2 have fewer terms, no tests and no reference, and their calibration is in their weights."""
-    fits, targets, terms = arrays["weights.terms"].shape
-    more = ((0, 0), (0, 0), (0, len(TERMS) - terms))
+    """Versions 1 and 2 have no tests and no reference, and their calibration is in their weights."""
+    fits, targets, _ = arrays["weights.terms"].shape
     return arrays | {
-        **{name: np.pad(arrays[name], more) for name in ("weights.terms", "usual_terms")},
         "weights.tests": np.zeros((fits, 0, targets)),
         "usual_taken": np.zeros((fits, targets)),
         "lines": np.tile([1.0, 0], (fits, 2, targets, 1)),
@@ -133,7 +140,11 @@ def load_model(folder: Path) -> RiskModel:
             arrays["thresholds"],
             arrays["references"],
         )
-        return RiskModel(card, described, names["groups"], chronic, ties, whole, private, scales, *cuts)
+        known = Known.nothing(len(card.targets))
+        if "prefixes" in names:
+            parts, pooled = Partition(names["prefixes"], arrays["known.rates"]), (f"known.{n}" for n in _OF_KNOWN)
+            known = Known(parts, names["illnesses"], *map(arrays.__getitem__, pooled), card.sources)
+        return RiskModel(card, described, names["groups"], chronic, ties, whole, private, scales, *cuts, known)
     except _DAMAGE as error:
         raise InputError(f"The risk model in {folder} is damaged ({error}). Restore it, or fit it again.") from error
 

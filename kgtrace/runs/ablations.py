@@ -1,18 +1,20 @@
 """Ablations: the same cases, with a part of the evidence taken away or made wrong."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
 
 from kgtrace.cohort.targets import Target, load_targets
+from kgtrace.epidemiology.known import Known
 from kgtrace.errors import InputError, did_you_mean
 from kgtrace.evidence.gather import Subject
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.placement import place
 from kgtrace.risk.descriptions import TIES, Descriptions
 from kgtrace.risk.graph_ties import GRAPH_TIES
+from kgtrace.risk.predictor import Predictor
 from kgtrace.schema import Link
 
 Ablation = Literal["no-graph", "shuffled-paths", "no-history"]
@@ -41,7 +43,7 @@ def without_graph(subject: Subject) -> Subject:
 def with_paths_of(subject: Subject, donor: Subject) -> Subject:
     """Its paths are real, and lead to the wrong disease."""
     choice = donor.choice.model_copy(update={"placed": subject.choice.placed})
-    return Subject(subject.target, donor.reach, choice, subject.lexicon)
+    return Subject(subject.target, donor.reach, choice, subject.lexicon, effects=donor.effects)
 
 
 def donor_for(target: Target, targets: Sequence[Target], lexicon: Lexicon) -> Target:
@@ -49,24 +51,22 @@ def donor_for(target: Target, targets: Sequence[Target], lexicon: Lexicon) -> Ta
     after = targets.index(target) + 1
     own = set(place(target, lexicon))
 
-    def others() -> Iterator[Target]:
-        for other in (*targets[after:], *targets[:after], *load_targets("all")):
-            try:
-                if own.isdisjoint(place(other, lexicon)):
-                    yield other
-            except InputError:
-                continue
-
-    if (donor := next(others(), None)) is None:
+    others = (*targets[after:], *targets[:after], *load_targets("all"))
+    placed = ((other, place(other, lexicon)) for other in others)
+    donor = next((other for other, nodes in placed if nodes[0].id in lexicon.graph and own.isdisjoint(nodes)), None)
+    if donor is None:
         raise InputError("shuffled-paths gives each target another's paths, so it needs a second target.")
     return donor
 
 
-def for_risk_model(ablation: Ablation | None) -> Callable[[Descriptions], Descriptions]:
-    """The model is not fitted again: `kgtrace bench` does that."""
+def ablate(predictor: Predictor, ablation: Ablation | None) -> None:
+    """Before it has met a code. The model is not fitted again: `kgtrace bench` does that."""
+    known, targets = predictor.model.known, len(predictor.targets)
     if ablation == "no-graph":
-        return Descriptions.without_graph
-    return _shuffled if ablation == "shuffled-paths" else lambda descriptions: descriptions
+        predictor.alter, known = Descriptions.without_graph, Known.nothing(targets)
+    elif ablation == "shuffled-paths":
+        predictor.alter, known = _shuffled, known.of_other_targets([*range(1, targets), 0])
+    predictor.model = replace(predictor.model, known=known)
 
 
 def _shuffled(descriptions: Descriptions) -> Descriptions:

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kgtrace.evidence.effects import say_details
 from kgtrace.evidence.sentences import absent_name, beside_reference, counted, say_coded
 from kgtrace.evidence.studies import is_reported, say_source
 from kgtrace.files.progress import printable
@@ -23,7 +24,9 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def authorship(trace: Trace) -> Text:
-    if trace.model == NO_MODEL and trace.risk is not None:
+    if trace.from_prior:
+        words = "No language model and no label was used. The steps are known risk factors, which need not be causes."
+    elif trace.model == NO_MODEL and trace.risk is not None:
         words = "No language model was used. The steps are the risk model's largest contributions, which are no causes."
     elif trace.model == NO_MODEL:
         words = "No language model was used. kgtrace wrote the sentences, and a rule of thumb weighed and decided."
@@ -97,7 +100,8 @@ def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
     for problem in trace.problems:
         yield _text("problem", "bold red"), _text(f"{problem.kind}: {problem.detail}")
     if trace.risk is not None:
-        yield _text("Risk", "bold"), _text(f"{beside_reference(trace.risk, trace)}, by the risk model")
+        by = "from known rates, not calibrated to this cohort" if trace.from_prior else "by the risk model"
+        yield _text("Risk", "bold"), _text(f"{beside_reference(trace.risk, trace)}, {by}")
     yield _text("Verdict", "bold"), _verdict(trace)
     checked = "The trace has problems" if trace.problems else "The trace passed the verifier"
     checked = "There are no steps to check" if trace.score_only else checked
@@ -137,7 +141,8 @@ def spell(item: Item, trace: Trace) -> str:
     walk = "".join(arrows[edge.forward].format(edge.relation) + node.name for edge, node in hops)
     sources = ", ".join(dict.fromkeys(edge.source for edge in item.edges))
     studies = "".join(f" {say_source(edge)}." for edge in item.edges if is_reported(edge))
-    return f"{item.nodes[0].name}{walk} (source: {sources}){studies}"
+    details = "".join(f"; {said}" for edge in item.edges if edge.effect and (said := say_details(edge.effect)))
+    return f"{item.nodes[0].name}{walk} (source: {sources}{details}){studies}"
 
 
 def render_summary(summary: RunSummary) -> RenderableType:

@@ -15,11 +15,13 @@ from kgtrace.errors import InputError
 from kgtrace.evidence.choices import Choices
 from kgtrace.files.cache import remembered_digest, text_digest
 from kgtrace.files.run_folder import RunInfo, versions_of
-from kgtrace.graph.store import Graph
+from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.placement import place
 from kgtrace.llm.address import Address, locate
+from kgtrace.risk.predictor import Predictor
+from kgtrace.risk.prior_model import prior_model
 from kgtrace.risk.store import load_model, model_digest
-from kgtrace.runs.ablations import Ablation, for_risk_model
+from kgtrace.runs.ablations import Ablation, ablate
 from kgtrace.runs.risks import Risks, check_fits_run, count_trained_on, predictor_for
 from kgtrace.runs.shared import blank_choices, borrow_choices
 from kgtrace.runs.students import check_student_fits, lender_for
@@ -81,15 +83,18 @@ def make_job(
     context = Context.of(graph, settings.protocol, settings)
     for target in targets:
         place(target, context.lexicon)
+    context.leave_out_mined_from(cohort, settings.split_seed)
     cases = make_cases(cohort, targets, settings, settings.limit)
     if not len(cases):
         raise InputError(_why_empty(cohort, settings))
     report_follow_up(cohort.follow_up)
     borrowed = borrow_choices(settings.evidence, context, targets) if settings.evidence else None
     weights = Path(address.name).expanduser() if address and not address.url else None
+    uses_effects = settings.protocol == "patient" and not settings.without_graph
     inputs = {
         "patients": cohort.digest,
         "graph": graph.digest,
+        "atlas": atlas().digest if uses_effects else "",
         "targets": text_digest(*(target.model_dump_json() for target in targets)),
         "prompts": str(PROMPT_VERSION if address and not student else UNPROMPTED),
         "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets)) if borrowed else "",
@@ -111,12 +116,14 @@ def make_job(
     )
     risks = Risks(predictor_for(fitted, context)) if fitted else None
     if risks and settings.without_graph:
-        risks.predictor.alter = for_risk_model("no-graph")
+        ablate(risks.predictor, "no-graph")
     if fitted and not fitted.private and count_trained_on(fitted, cohort, (v.patient_id for v in cases.visits_used)):
         raise InputError(
             "The risk model was trained on some of these patients, and its fits that left them out are not on this "
             "machine. Pass --split test, or point KGTRACE_PRIVATE at a copy of the private folder where it was fitted."
         )
+    if uses_effects and not (fitted or address):
+        risks = Risks(Predictor(prior_model(targets, context.epidemiology.known(targets), cohort.definition)))
     job = Job(settings, address, context, cases, borrowed, info, risks)
     return with_student(job, student) if student else job
 

@@ -20,8 +20,11 @@ from kgtrace.tools.context import Context
 
 
 def predictor_for(model: RiskModel, context: Context | None) -> Predictor:
+    if model.card.settings.get("without_graph"):
+        context = None
     if context and context.graph.digest != model.card.graph:
-        warn("The risk model was fitted on another graph. Codes that it does not list are weighed without this one.")
+        if not context.graph.is_atlas:
+            warn("The risk model was fitted on another graph. Codes that it does not list are weighed without this one.")
         context = None
     return Predictor(model, context.sources(model.card.embedder) if context else None)
 

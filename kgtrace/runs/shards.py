@@ -57,6 +57,7 @@ class Orders:
     targets_used: Sequence[Target]
     predictor: Predictor | None
     student: Student | None
+    left_out: frozenset[str]
 
     @classmethod
     def of(cls, job: Job, choices: Choices, style: Style) -> Self:
@@ -70,7 +71,8 @@ class Orders:
         predictor = job.risks.predictor.without_sources() if job.risks else None
         cases = job.cases.part(0, 1), job.cases.targets_used
         graph = job.context.graph.place
-        return cls(settings.model_copy(update=places), graph, job.info, choices, style, *cases, predictor, job.student)
+        models = predictor, job.student, job.context.epidemiology.left_out
+        return cls(settings.model_copy(update=places), graph, job.info, choices, style, *cases, *models)
 
     def _job(self) -> Job:
         settings = self.settings
@@ -79,6 +81,7 @@ class Orders:
             context = Context.of(graph, settings.protocol, settings)
         except InputError as error:
             raise InputError(f"A worker must find each file at the same path as this command. {error}") from error
+        context.epidemiology = context.epidemiology.without(self.left_out)
         if graph.digest != self.info.inputs["graph"]:
             raise InputError(f"A worker has another graph at {self.graph}. Give every machine the same one.")
         address = locate(settings.model, settings.base_url, settings.allow_remote)

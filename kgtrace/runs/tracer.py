@@ -8,6 +8,7 @@ from kgtrace.agents.chooser import choose
 from kgtrace.agents.writer import TraceTask, Writer
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.knowledge import no_effects
 from kgtrace.errors import CallError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice, Choices
@@ -85,7 +86,10 @@ class Tracer:
         self.choices = self.choices.model_copy(update={"targets": choices})
 
         def subject_of(target: Target) -> Subject:
-            return Subject(target, context.reach(choices[target.key].placed), choices[target.key], context.lexicon)
+            choice, student = choices[target.key], self.writer.student
+            # A student that never saw an effect is shown none.
+            effects = no_effects if student and not student.card.reads_effects else context.effects(target)
+            return Subject(target, context.reach(choice.placed), choice, context.lexicon, effects=effects)
 
         for target in targets:
             subject = subject_of(target)

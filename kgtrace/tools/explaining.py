@@ -6,6 +6,7 @@ from pydantic import Field
 
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.breakdown import MOST_CODES, SMALLEST, RiskBreakdown
+from kgtrace.evidence.effects import effect_of
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import (
     beside_reference,
@@ -81,6 +82,9 @@ def _reasons(state: ChatState, disease: Disease, breakdown: RiskBreakdown, cite:
         route = best_route(state, entry[1], disease) if not (part.is_own or part.artefact) else None
         if route and strength(route) >= STRONG:
             doubt = " Take that weight with care, since the graph ties the two together." * (sign < 0)
+            if effect := effect_of(route.path):
+                is_against = (effect.direction == "raises") != (sign > 0)
+                doubt = " Take that weight with care, since it is against what is known." * is_against
             text, cites = f"{text}{doubt} {say_tie(route.path, route.score)}", [*cites, state.path(route)]
         found.append((part.value, Line(text=text, cites=cites, bullet=True)))
     if sign * breakdown.uncoded >= SMALLEST:

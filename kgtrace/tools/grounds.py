@@ -1,6 +1,7 @@
 """What the record and the graph say of a disease, with no number. It is all there is where no model is fitted."""
 
 from kgtrace.evidence.answers import Line
+from kgtrace.evidence.effects import best_effect
 from kgtrace.evidence.gather import routes_from
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import capitalised, say_coded, say_tie, say_uncoded
@@ -37,9 +38,11 @@ def having(state: ToolState, disease: Disease, *, of_risk: bool = False, most: i
 def routes_of(state: ToolState, link: Link, disease: Disease) -> list[Route]:
     """As in a trace: drugs lead through what they treat, and a paper's finding must fit the patient."""
     routes = routes_from(link, state.reach(disease)) if disease.nodes else []
-    if state.current is None:
-        return routes
-    return [found for route in routes if (found := fitted(route, state.current.record, state.context.graph))]
+    record = state.current.record if state.current else None
+    effect = link.system and link.code and best_effect(state.effects(disease)((link.system, link.code)), record)
+    if record:
+        routes = [found for route in routes if (found := fitted(route, record, state.context.graph))]
+    return [effect, *routes] if effect else routes
 
 
 def best_route(state: ToolState, link: Link, disease: Disease) -> Route | None:
@@ -55,7 +58,7 @@ def ties(state: ToolState, disease: Disease) -> list[Line]:
     shown = [found for found in routed if strength(found[1]) >= STRONG][:_TIES] or routed[:_WEAK_TIES]
     if not shown:
         return [Line(text=f"The graph has no good path from any of this patient's codes to {disease.name}.")]
-    return [Line(text=f"The graph ties these codes to {disease.name}. A path is an association, and has no size:")] + [
+    return [Line(text=f"The graph ties these codes to {disease.name}. A path is an association, and need be no cause:")] + [
         Line(
             text=f"{say_coded(entry[0], state.patient.record.visits)} {say_tie(route.path, route.score)}",
             cites=[state.code(*entry), state.path(route)],

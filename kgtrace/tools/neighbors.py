@@ -86,7 +86,14 @@ async def neighbors(state: ToolState, asked: NeighborsArguments) -> Neighborhood
     """List what the graph alone joins a disease, a drug or another node to."""
     disease, graph = placed(state.discuss(asked.node)), state.context.graph
     # A disease may have several nodes, of which one has the genes and another the signs.
-    each = (neighborhood(graph, node, asked.relation, asked.limit, asked.kind) for node in disease.nodes)
+    places = [(graph, node) for node in disease.nodes if node.id in graph]
+    has_graph = state.subject is None or state.subject.has_graph
+    known = state.context.epidemiology.condition_of(disease.definition or disease.name) if has_graph else None
+    # The atlas knows what comes before and after a disease, where the graph itself does not.
+    places += [(known.graph, known.node)] if known and not asked.relation else []
+    if not places:
+        raise InputError(f"The graph has no node for {disease.name}.")
+    each = (neighborhood(*place, asked.relation, asked.limit, asked.kind) for place in places)
     first = next(each)
     around = first if first.neighbors else next((found for found in each if found.neighbors), first)
     if not around.neighbors:

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
+from kgtrace.cohort.source import Code
+from kgtrace.evidence.effects import best_effect
 from kgtrace.cohort.targets import find_built_in
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.choices import MAX_HOPS, PATH_SHORTLIST, PATHS_A_TARGET
 from kgtrace.evidence.paths import STRONG, Reach, strength
 from kgtrace.evidence.sentences import capitalised, name_of, say_path, say_tie
-from kgtrace.graph.relations import CONDITION_TYPES
+from kgtrace.graph.relations import CONDITION_TYPES, sense_of
 from kgtrace.graph.store import Graph
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.placement import place
@@ -84,10 +86,14 @@ def paths_between(
 
     built_in = None if target in graph or graph.namesakes(target) else find_built_in(target)
     sources, targets = meant(source), place(built_in, lexicon()) if built_in else meant(target)
+    if targets[0].id not in graph:
+        raise InputError(f"The graph has no node for {targets[0].name}. Give a node's id or its name.")
     if protocol == "paper":
         found = _shortest(graph, sources[0], targets, limit or _SHORTEST_SHOWN, max_hops)
     else:
         routes = [route for route in Reach(lexicon(), targets).best_of(sources) if len(route.path.edges) <= max_hops]
+        direct = (GraphPath(nodes=pair, edges=(edge,)) for pair in product(sources, targets) for edge in graph.edges_between(*pair))
+        routes += filter(None, [best_effect([path for path in direct if sense_of(path.edges[0])], None)])
         found = _ranked(routes, sources, targets, limit or PATHS_A_TARGET)
     return PathsBetween(**dict(found), sources=sources, targets=targets, namesakes=namesakes)
 
@@ -98,6 +104,9 @@ async def paths(state: ToolState, asked: PathsArguments) -> Paths:
     source, target = placed(state.resolve(asked.source)), placed(state.discuss(asked.target))
     own = state.codes_of(source) if state.current else []
     if state.context.protocol == "paper" and not asked.either_way:
+        for disease in (source, target):
+            if not _in_graph(disease, state.context.graph):
+                raise InputError(f"The graph has no node for {disease.name}.")
         found = _shortest(state.context.graph, source.nodes[0], target.nodes, asked.limit, MAX_HOPS)
     else:
         routes = [route for _, link in own for route in routes_of(state, link, target)]
@@ -109,7 +118,7 @@ async def paths(state: ToolState, asked: PathsArguments) -> Paths:
         return found.model_copy(update={"lines": (Line(text=f"{found.note}{caveat}"),)})
     lines = [Line(text=f"Between {source.name} and {target.name}:"), *_cited(state, found.paths)]
     lines += [having(state, source)] if own else []
-    return found.model_copy(update={"lines": (*lines, Line(text="A path is an association, and has no size."))})
+    return found.model_copy(update={"lines": (*lines, Line(text="A path is an association, and need be no cause."))})
 
 
 def placed(disease: Disease) -> Disease:
@@ -120,13 +129,27 @@ def placed(disease: Disease) -> Disease:
 
 def _routes_between(state: ToolState, source: Disease, target: Disease, either_way: bool) -> list[Route]:
     reach, graph = state.reach(target), state.context.graph
-    routes = [*reach.best_of(source.nodes), *reach.of_drugs([node for node in source.nodes if node.type == "drug"])]
+    sources = _in_graph(source, graph)
+    routes = [*_effect(state, source, target), *reach.best_of(sources)]
+    routes += reach.of_drugs([node for node in sources if node.type == "drug"])
     if not either_way:
         return routes
     # A cause runs one way, and a question need not name it first. An edge that is no evidence still answers it.
     pairs = ((start, end) for start in source.nodes for end in target.nodes)
     direct = (Route(path=GraphPath(nodes=pair, edges=(edge,))) for pair in pairs for edge in graph.edges_between(*pair))
-    return [*routes, *state.reach(source).best_of(target.nodes)[:1]] or list(direct)
+    back = [*_effect(state, target, source), *state.reach(source).best_of(_in_graph(target, graph))]
+    return [*routes, *back[:1]] or list(direct)
+
+
+def _in_graph(disease: Disease, graph: Graph) -> list[Node]:
+    return [node for node in disease.nodes if node.id in graph]
+
+
+def _effect(state: ToolState, earlier: Disease, later: Disease) -> list[Route]:
+    prefixes = [] if earlier.code else state.context.epidemiology.prefixes_of(earlier.definition or earlier.name)
+    codes: list[Code] = [earlier.code] if earlier.code else [("icd10", prefix) for prefix in prefixes[:1]]
+    record = state.current.record if state.current else None
+    return [route for code in codes if (route := best_effect(state.effects(later)(code), record))]
 
 
 def _cited(state: ToolState, routes: Sequence[Route]) -> list[Line]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.targets import Target, find_built_in
+from kgtrace.epidemiology.knowledge import EffectsAfter
 from kgtrace.errors import InputError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import Ledger, Subject
@@ -93,6 +94,11 @@ class ToolState:
     def reach(self, disease: Disease) -> Reach:
         is_subject = self.subject and disease.nodes == self.subject.choice.placed
         return self.subject.reach if self.subject and is_subject else self.context.reach(disease.nodes)
+
+    def effects(self, disease: Disease) -> EffectsAfter:
+        if self.subject and disease.nodes == self.subject.choice.placed:
+            return self.subject.effects
+        return self.context.effects(disease.definition or disease.name)
 
     def codes_of(self, disease: Disease) -> list[tuple[Event, Link]]:
         return [entry for entry in self.patient.chart.entries if disease.is_coded_by(*entry)]

@@ -51,7 +51,7 @@ def _restated(
         return step.model_copy(update={"cites": cites, "text": _ID.sub(lambda m: ids.get(m[0], m[0]), step.text)})
     first = known[step.cites[0]] if step.cites else None
     # Without its caveat, an artefact of coding would be learnt as protection.
-    is_artefact = isinstance(first, CodeEvidence) and first.artefact in ("crowding", "recodes-target")
+    is_artefact = isinstance(first, CodeEvidence) and first.artefact in ("crowding", "recodes-target", "contradicted")
     is_faint = isinstance(first, CodeEvidence) and first.role == "other" and len(cites) == 1 and _is_faint(first)
     return spelled(view, cites, step.direction) if first and first.id in ids and not (is_artefact or is_faint) else None
 

@@ -1,6 +1,7 @@
 # Textbook epidemiology, written by a language model from memory. No clinician has reviewed it.
 
 anemia:
+  whole: true
   icd10: D64
   per_1000: [4, 7, 11, 19, 55]
   men: 0.65
@@ -88,6 +89,7 @@ leukocytosis:
   weak: [smoking, obesity, sepsis, metastatic cancer]
 
 coagulopathy:
+  whole: true
   icd10: D65 D66 D67 D68 R79.1
   per_1000: [0.2, 0.5, 1, 3, 8]
   men: 1.15

@@ -201,6 +201,7 @@ multiple myeloma:
   weak: [anemia, vertebral or osteoporotic fracture, proteinuria, chronic kidney disease]
 
 metastatic cancer:
+  whole: true
   icd10: C77 C78 C79 C80.0
   per_1000: [0.02, 0.06, 0.6, 3.3, 8]
   men: 1.05

@@ -27,6 +27,7 @@ hypertensive crisis:
   weak: [type 2 diabetes, ischemic stroke, smoking, Cushing syndrome or hyperaldosteronism, alcohol use disorder]
 
 hypertensive heart disease:
+  whole: true
   icd10: I11 I13
   per_1000: [0, 0.05, 0.8, 5, 22]
   men: 1.25
@@ -37,6 +38,7 @@ hypertensive heart disease:
     pulmonary hypertension]
 
 hypertensive kidney disease:
+  whole: true
   icd10: I12
   per_1000: [0, 0.1, 0.8, 6, 24]
   men: 1.25
@@ -55,6 +57,7 @@ hyperlipidemia:
     organ or stem cell transplant]
 
 coronary artery disease:
+  whole: true
   icd10: I25
   past: Z95.1 Z95.5 Z98.61
   per_1000: [0, 0.05, 2, 12, 28]
@@ -311,6 +314,7 @@ hypovolemic or unspecified shock:
     abdominal aortic aneurysm, alcohol use disorder]
 
 hypotension:
+  whole: true
   icd10: I95
   per_1000: [0.2, 1.5, 2.5, 8, 28]
   men: 1
@@ -328,6 +332,7 @@ orthostatic hypotension:
     heart failure, end-stage kidney disease]
 
 peripheral artery disease:
+  whole: true
   icd10: I70.2 I70.3 I70.4 I70.5 I70.6 I70.7 I70.92 I73.9 E11.5 E10.5
   past: Z95.820
   per_1000: [0, 0.05, 0.7, 6, 17]
@@ -480,6 +485,7 @@ superficial thrombophlebitis:
   weak: [obesity, pregnancy, chronic venous insufficiency]
 
 varicose veins:
+  whole: true
   icd10: I83
   per_1000: [0, 1, 4, 7, 7]
   men: 0.5

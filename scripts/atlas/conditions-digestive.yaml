@@ -108,6 +108,7 @@ peritoneal adhesions:
     abdominal wall hernia]
 
 diverticulosis:
+  whole: true
   icd10: K57
   per_1000: [0, 0.1, 3, 18, 24]
   men: 1.05
@@ -213,6 +214,7 @@ intestinal ischemia:
     aortic atherosclerosis]
 
 gallstones:
+  whole: true
   icd10: K80
   per_1000: [0.05, 2.3, 4, 6, 9]
   men: 0.55
@@ -261,6 +263,7 @@ fatty liver disease:
     alcohol use disorder]
 
 alcoholic liver disease:
+  whole: true
   icd10: K70
   per_1000: [0, 0.08, 0.7, 1.1, 0.35]
   men: 2.3

@@ -1,6 +1,7 @@
 # Textbook epidemiology, written by a language model from memory. No clinician has reviewed it.
 
 type 2 diabetes:
+  whole: true
   icd10: E11 E13
   per_1000: [0.05, 1, 6, 15, 14]
   men: 1.25
@@ -11,6 +12,7 @@ type 2 diabetes:
     smoking, gout, organ or stem cell transplant, acute pancreatitis, coronary artery disease]
 
 type 1 diabetes:
+  whole: true
   icd10: E10
   per_1000: [0.3, 0.25, 0.15, 0.12, 0.08]
   men: 1.2

@@ -1,6 +1,7 @@
 # Textbook epidemiology, written by a language model from memory. No clinician has reviewed it.
 
 sepsis:
+  whole: true
   icd10: A40 A41 R65.2 A02.1 B37.7
   per_1000: [0.4, 0.8, 2, 7, 26]
   men: 1.2
@@ -70,6 +71,7 @@ infectious gastroenteritis:
   weak: [immunodeficiency or immunosuppression, inflammatory bowel disease]
 
 candidiasis:
+  whole: true
   icd10: B37
   per_1000: [5, 20, 15, 11, 15]
   men: 0.3

@@ -48,6 +48,7 @@ pathological fracture:
   weak: [breast cancer, prostate cancer, lung cancer, long-term steroid use]
 
 head injury:
+  whole: true
   icd10: S06 S02 S09.9
   past: Z87.820
   per_1000: [14, 11, 5.5, 6.5, 22]

@@ -13,6 +13,7 @@ acute kidney injury:
     metastatic cancer, colostomy or ileostomy, urinary retention]
 
 chronic kidney disease:
+  whole: true
   icd10: N18 N19
   per_1000: [0.05, 0.25, 1.5, 10, 38]
   men: 1.05

@@ -91,6 +91,7 @@ suicidal thoughts or self-harm:
   weak: [anxiety disorder, chronic pain, adjustment disorder, cannabis use disorder, insomnia]
 
 alcohol use disorder:
+  whole: true
   icd10: F10
   per_1000: [0, 8, 7.5, 6, 2]
   men: 2.3

@@ -65,6 +65,7 @@ aspiration pneumonia:
     bowel obstruction]
 
 COPD:
+  whole: true
   icd10: J41 J42 J43 J44
   per_1000: [0, 0.15, 1.8, 9, 16]
   men: 1.1

@@ -45,6 +45,7 @@ eczema and dermatitis:
   weak: [asthma]
 
 psoriasis:
+  whole: true
   icd10: L40
   per_1000: [0.3, 1.1, 1.5, 2, 1.5]
   men: 1

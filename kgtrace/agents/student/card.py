@@ -76,6 +76,7 @@ class StudentCard(Frozen):
     explains: bool
     protocol: Protocol
     without_graph: bool
+    reads_effects: bool = False
     teacher: str
     sources: dict[str, str]
     split_seed: int

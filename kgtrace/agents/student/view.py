@@ -16,7 +16,7 @@ from kgtrace.llm.prompts import render
 from kgtrace.schema import AbsentEvidence, CodeEvidence, Evidence, Item, PathEvidence, Style, Trace
 
 _PROMPT = Path(__file__).with_name("prompt.jinja")
-_OF_RISK = {"contribution": None, "artefact": None, "comorbidity": None}
+_OF_RISK = {"contribution": None, "artefact": None, "comorbidity": None, "illness": None}
 T = TypeVar("T", CodeEvidence, AbsentEvidence, PathEvidence)
 
 

@@ -34,10 +34,8 @@ def demo_folder() -> Path:
 
 
 def setup_or_demo(patients: Path | str | None = None, graph: str | None = None, **options: Any) -> Setup:
-    if graph is not None:
+    if graph is not None or patients is not None:
         return chat_setup(patients, graph, **options)
-    if patients is not None:
-        raise InputError("With patients of your own, give --graph too: the starter graph serves the demo alone.")
     note(DEMO_NOTICE)
     options["risk"] = options.get("risk") or demo_folder() / "risk"
     return replace(chat_setup(*demo_inputs(), **options), is_demo=True)

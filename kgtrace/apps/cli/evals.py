@@ -110,8 +110,8 @@ def import_ratings(
 @flags_of(TargetSettings, BenchSettings, LabelSettings)
 def bench(
     patients: Patients,
-    graph: GraphOption,
     out: Annotated[Path, Option(metavar="DIR", help="The benchmark's folder. The same command resumes it.")],
+    graph: GraphOption = "atlas",
     json: Json = False,
     **options: Any,
 ) -> None:

@@ -1,19 +1,21 @@
 """The commands that look into a graph, build one, and write one out."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
-from kgtrace.apps.cli.options import GraphOption, Json, given, print_json, print_result
+from kgtrace.apps.cli.options import GraphOption, Json, Patients, flags_of, given, print_json, print_result
+from kgtrace.settings import MineSettings
 
-app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Look into a graph, merge several, or export one.")
+app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Look into a graph, mine or merge one, or export one.")
 _NODE = "A node's name or id."
 _MOST = 100_000
+_ATLAS = "atlas"
 
 
 @app.command()
-def stats(graph: GraphOption, json: Json = False) -> None:
+def stats(graph: GraphOption = _ATLAS, json: Json = False) -> None:
     """Count the nodes by type, and the edges by relation and source."""
     from kgtrace.apps.cli.graph_tables import render_stats
     from kgtrace.graph.stats import graph_stats
@@ -27,7 +29,7 @@ def stats(graph: GraphOption, json: Json = False) -> None:
 @app.command()
 def neighbors(
     node: Annotated[str, Argument(metavar="NODE", help=_NODE)],
-    graph: GraphOption,
+    graph: GraphOption = _ATLAS,
     relation: Annotated[str | None, Option(help="Only edges of this relation.")] = None,
     limit: Annotated[int, Option(min=1, max=_MOST, help="Show at most this many.")] = 25,
     json: Json = False,
@@ -46,7 +48,7 @@ def neighbors(
 def paths(
     source: Annotated[str, Argument(metavar="SOURCE", help=_NODE)],
     target: Annotated[str, Argument(metavar="TARGET", help="A node's name or id, or a built-in target.")],
-    graph: GraphOption,
+    graph: GraphOption = _ATLAS,
     protocol: Annotated[
         Literal["patient", "paper"],
         Option(case_sensitive=False, help="patient: a few good paths, ranked. paper: all shortest paths."),
@@ -87,6 +89,29 @@ def merge(
     places = list(dict.fromkeys([graph, *inputs] if graph else inputs))
     merged = merge_graphs(places, out.expanduser(), xrefs or ())
     print_json(merged.model_dump()) if json else print_result(*render_merge(merged, out))
+
+
+@app.command()
+@flags_of(MineSettings)
+def mine(
+    patients: Patients,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder for the graph.")],
+    json: Json = False,
+    **settings: Any,
+) -> None:
+    """Estimate from a cohort who gets which disease.
+
+    The graph holds nothing of a patient, and may be shared.
+    """
+    from kgtrace.api.mining import mine_graph
+    from kgtrace.apps.cli.graph_tables import render_stats
+    from kgtrace.files.progress import note
+    from kgtrace.graph.stats import graph_stats
+
+    with mine_graph(patients, out, **given(settings)) as mined:
+        found = graph_stats(mined)
+    print_json(found.model_dump()) if json else print_result(*render_stats(found))
+    note(f"Use it with --graph {out}, or add it to another with kgtrace graph merge.")
 
 
 @app.command()

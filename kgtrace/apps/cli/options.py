@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 Patients = Annotated[Path, Argument(metavar="PATIENTS", help="MIMIC, OMOP, MEDS, FHIR, UK Biobank, or a table.")]
-_GRAPH = Option(metavar="G", help="A kg.csv[.gz], a built graph folder or bolt://HOST:PORT.")
+_GRAPH = Option(metavar="G", help="A kg.csv[.gz], a built graph folder, bolt://HOST:PORT, or atlas.")
 GraphOption = Annotated[str, _GRAPH]
 OptionalGraph = Annotated[str | None, _GRAPH]
 ModelOption = Annotated[

@@ -22,8 +22,8 @@ from kgtrace.settings import FitSettings, LabelSettings, PredictSettings
 @flags_of(FitSettings)
 def fit(
     patients: Patients,
-    graph: GraphOption,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder for the model.")],
+    graph: OptionalGraph = None,
     json: Json = False,
     **settings: Any,
 ) -> None:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from kgtrace.api.demo import DEMO_MODEL
 from kgtrace.apps.cli.options import (
-    GraphOption,
+    OptionalGraph,
     Json,
     ModelOption,
     Patients,
@@ -38,9 +38,9 @@ def demo(
 @flags_of(TraceSettings)
 def trace(
     patients: Patients,
-    graph: GraphOption,
     model: ModelOption,
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder. The same command resumes it.")],
+    graph: OptionalGraph = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Estimate calls and tokens, and stop.")] = False,
     json: Json = False,
     **settings: Any,

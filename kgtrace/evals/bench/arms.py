@@ -10,6 +10,7 @@ import numpy as np
 from kgtrace.cohort.cases import IndexVisit
 from kgtrace.cohort.cohort import Code, Cohort
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.known import Known
 from kgtrace.metrics.scores import Floats
 from kgtrace.risk.baselines import PUBLISHED, TUNED, Data, run_baseline
 from kgtrace.risk.descriptions import Descriptions
@@ -85,6 +86,7 @@ def risk_arm(
     targets: Sequence[Target],
     training: Sequence[IndexVisit],
     described: Descriptions,
+    known: Known,
     provenance: Provenance,
     test: tuple[Histories, list[str]],
     keep_in: Path | None,
@@ -94,7 +96,7 @@ def risk_arm(
     def describe(titled: Mapping[Code, str | None]) -> Descriptions:
         return described.take(list(titled))
 
-    model = fit_model(cohort, targets, training, [], describe, provenance)
+    model = fit_model(cohort, targets, training, [], describe, known, provenance)
     if keep_in and not keep_in.exists():
         save_model(model, keep_in)
     predictor, (records, patient_ids) = Predictor(model, describe=describe), test

@@ -12,7 +12,10 @@ from joblib import Parallel, cpu_count, delayed
 from kgtrace.cohort.cases import sample_visits
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.known import Known
 from kgtrace.evals.bench.arms import (
+    NEITHER,
+    NO_GRAPH,
     OURS,
     VARIANTS,
     WITH_HISTORY,
@@ -41,7 +44,7 @@ from kgtrace.settings import Sampling
 from kgtrace.tools.context import Context
 
 _MOST_WORKERS = 8
-_CACHE_FORMAT = "2"
+_CACHE_FORMAT = "3"
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,10 @@ class Fits:
                 titled.setdefault(spelling, title_for(spelling, code, titled[code]))
         return Describer(self.targets, self.context.sources()).describe(titled)
 
+    @cached_property
+    def _known(self) -> Known:
+        return self.context.epidemiology.known(self.targets)
+
     def _work(self, runs: Sequence[tuple[Arm, int]]) -> Iterator[Callable[[], Predicted]]:
         described = self._described if any(arm.kind == "risk" for arm, _ in runs) else None
         return self._fits(runs, described)
@@ -132,7 +139,8 @@ class Fits:
             )
             test = self.test.records, [visit.patient_id for visit in self.test.visits]
             folder, variant = self.kept_model if self._keeps(arm, seed) else None, VARIANTS[arm.name](described)
-            yield partial(risk_arm, self.cohort, self.targets, train.visits, variant, provenance, test, folder)
+            prior = Known.nothing(len(self.targets)) if arm.name in (NO_GRAPH, NEITHER) else self._known
+            yield partial(risk_arm, self.cohort, self.targets, train.visits, variant, prior, provenance, test, folder)
 
 
 def _keep(fit: Callable[[], Predicted], file: Path) -> None:

@@ -84,6 +84,7 @@ def run_bench(
     context = Context(graph, settings.protocol, settings.embedder)
     for target in targets:
         place(target, context.lexicon)
+    context.leave_out_mined_from(cohort, settings.split_seed)
     visits = sample_visits(cohort, Sampling(protocol=settings.protocol, split_seed=settings.split_seed))
     tested = [visit for visit in visits if visit.split == "test"][
         : settings.limit and math.ceil(settings.limit / len(targets))

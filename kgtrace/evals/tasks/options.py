@@ -10,6 +10,7 @@ from inspect_ai.model import Model, get_model
 from kgtrace.api.demo.inputs import demo_inputs
 from kgtrace.errors import InputError, KgtraceError
 from kgtrace.extras import needs_extra
+from kgtrace.graph.store import ATLAS
 from kgtrace.files.progress import note, printable
 
 
@@ -35,13 +36,11 @@ def chosen_model() -> Model | None:
 
 
 def inputs_or_demo(patients: str | None, graph: str | None, what: str = "patients") -> tuple[str | Path, str | Path]:
-    if patients and not graph:
-        raise InputError(f"With {what} of your own, give -T graph=G too: the starter graph serves the demo alone.")
     if not patients:
         note(
             f"No -T {what} was given, so this is the demo: its data is synthetic, and its figures say nothing of care."
         )
-    return patients or demo_inputs()[0], graph or demo_inputs()[1]
+    return patients or demo_inputs()[0], graph or (ATLAS if patients else demo_inputs()[1])
 
 
 def listed(value: str | Sequence[str] | None) -> list[str]:

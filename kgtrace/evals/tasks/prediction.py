@@ -23,7 +23,7 @@ from kgtrace.evals.tasks.options import chosen_model, inputs_or_demo, plain_erro
 from kgtrace.files.progress import note, warn
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.risk.store import load_model, model_digest, read_card
-from kgtrace.runs.ablations import ablation_named, for_risk_model
+from kgtrace.runs.ablations import ablate, ablation_named
 from kgtrace.runs.job import Job, make_job
 from kgtrace.runs.risks import EventRisks, count_trained_on, predictor_for
 from kgtrace.settings import LabelSettings, RemoteSettings, Settings, TraceSettings, takes
@@ -118,7 +118,7 @@ def _task(job: Job, asked: TaskSettings, metadata: dict[str, Any], scoring: dict
     if job.settings.protocol == "paper":
         warn(PAPER_SPLIT_WARNING)
     if job.risks:
-        job.risks.predictor.alter = for_risk_model(ablation)
+        ablate(job.risks.predictor, ablation)
         patients = (visit.patient_id for visit in job.cases.visits_used)
         seen = count_trained_on(job.risks.predictor.model, job.cases.cohort, patients)
         refuse_seen("risk model", seen, job.settings, asked.other_people)

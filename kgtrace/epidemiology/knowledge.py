@@ -1,0 +1,115 @@
+"""All that some graphs say of who gets which disease: as a prior for the risk model, and as edges to cite."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+import polars as pl
+
+from kgtrace.cohort.equivalents import images_of
+from kgtrace.cohort.source import Code
+from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.code_sets import prefixes_of, size_of
+from kgtrace.epidemiology.conditions import Condition, read_conditions
+from kgtrace.epidemiology.known import Known
+from kgtrace.epidemiology.pooling import Pool
+from kgtrace.linking.words import stems
+from kgtrace.graph.relations import sense_of
+from kgtrace.graph.store import Graph
+from kgtrace.metrics.scores import Floats
+from kgtrace.schema import GraphPath, Node
+
+# A node stands for a code, or for a target, if it has this share of its cases.
+_MOSTLY, _MUCH = 0.5, 0.3
+EffectsAfter = Callable[[Code], list[GraphPath]]
+
+
+def no_effects(code: Code) -> list[GraphPath]:
+    return []
+
+
+class Epidemiology:
+    """Nothing is read from the graphs until it is asked for. The sources that are `left_out` are never read."""
+
+    def __init__(self, graphs: Sequence[Graph], left_out: Iterable[str] = ()) -> None:
+        self.graphs, self.left_out = list({graph.digest: graph for graph in graphs}.values()), frozenset(left_out)
+        self._holders: dict[Code, list[int]] = {}
+
+    def without(self, sources: Iterable[str]) -> "Epidemiology":
+        left_out = self.left_out.union(sources)
+        return self if left_out == self.left_out else Epidemiology(self.graphs, left_out)
+
+    @cached_property
+    def _read(self) -> tuple[list[Condition], pl.DataFrame]:
+        return read_conditions(self.graphs, self.left_out)
+
+    @cached_property
+    def _pool(self) -> Pool:
+        return Pool(*self._read)
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not (self.graphs and any(condition.prefixes for condition in self._read[0]))
+
+    def known(self, targets: Sequence[Target]) -> Known:
+        if self.is_empty:
+            return Known.nothing(len(targets))
+        conditions, effects = self._read
+        sources = {*effects["source"].unique(), *(each.source for c in conditions for each in c.incidence)}
+        return replace(self._pool.known(list(map(prefixes_of, targets))), sources=tuple(sorted(sources)))
+
+    def nodes_of(self, code: Code) -> list[Node]:
+        """The conditions that a code is: named illnesses before categories, and the narrowest first."""
+        found = [self._read[0][row] for row in self._conditions_of(code)]
+        found.sort(key=lambda condition: (condition.is_category, sum(map(size_of, condition.prefixes))))
+        return list(dict.fromkeys(condition.node for condition in found))
+
+    def condition_of(self, disease: Target | str) -> Condition | None:
+        """The one that best stands for a target, or that has a name. A named illness comes before a category."""
+        if self.is_empty:
+            return None
+        conditions = self._read[0]
+        if isinstance(disease, str):
+            shares = np.array([stems(c.node.name) == stems(disease) and bool(c.prefixes) for c in conditions], float)
+        else:
+            shares = self._shares(prefixes_of(disease))
+        rows = np.flatnonzero(shares > _MOSTLY).tolist()
+        return conditions[min(rows, key=lambda row: (conditions[row].is_category, -shares[row]))] if rows else None
+
+    def prefixes_of(self, disease: Target | str) -> list[str]:
+        if isinstance(disease, Target):
+            return prefixes_of(disease)
+        return condition.prefixes if (condition := self.condition_of(disease)) else []
+
+    def effects_on(self, disease: Target | str) -> EffectsAfter:
+        """From a code to the edges that say how much likelier this target, or the condition of this name, is after it."""
+        if self.is_empty:
+            return no_effects
+        (conditions, effects), shares = self._read, self._shares(self.prefixes_of(disease))
+        pairs = effects.select("subject", "object").unique(maintain_order=True)
+        pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") >= _MUCH)
+        ends = dict(pairs.sort("share", descending=True, maintain_order=True).group_by("subject").agg("object").rows())
+
+        @cache
+        def after(code: Code) -> list[GraphPath]:
+            ties = ((conditions[a], conditions[b]) for a in self._conditions_of(code) for b in ends.get(a, ()))
+            return [
+                GraphPath(nodes=(first.node, last.node), edges=(edge,))
+                for first, last in ties
+                for edge in first.graph.edges_between(first.node, last.node)
+                if edge.effect and sense_of(edge) and edge.source not in self.left_out
+            ]
+
+        return after
+
+    def _conditions_of(self, code: Code) -> list[int]:
+        if code not in self._holders:
+            prefixes = [] if self.is_empty else images_of(code)
+            self._holders[code] = np.flatnonzero(self._shares(prefixes) > _MOSTLY).tolist() if prefixes else []
+        return self._holders[code]
+
+    def _shares(self, prefixes: Sequence[str]) -> Floats:
+        """For each condition, how much of these codes' cases it has."""
+        shares: Floats = self._pool.members @ self._pool.parts.shares([prefixes]).toarray()[0]
+        return shares
