@@ -1,7 +1,7 @@
 """A built graph: compressed sparse rows in a folder, memory-mapped. Every edge is stored from both ends."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +15,9 @@ from kgtrace.files.cache import SEAL, check_seal, seal
 from kgtrace.graph.contents import (
     CLAIMS,
     EDGES,
+    GRAPH_FORMAT,
+    INCIDENCE,
+    PLAIN_FORMAT,
     Contents,
     Description,
     Numbers,
@@ -22,6 +25,8 @@ from kgtrace.graph.contents import (
     distinct,
     read_description,
     spans,
+    with_incidence,
+    with_origins,
 )
 
 DESCRIPTION = "graph.json"
@@ -38,7 +43,7 @@ class ArrayStore:
 
     def __init__(self, folder: Path) -> None:
         self.description = read_description((folder / DESCRIPTION).read_bytes(), str(folder))
-        self.table = pl.read_parquet(folder / "nodes.parquet", glob=False)
+        self.table = with_incidence(pl.read_parquet(folder / "nodes.parquet", glob=False))
         self._claims = pl.read_parquet(folder / "claims.parquet", glob=False)
         self._offsets, self._ends, self._labels = (
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("offsets", "ends", "labels")
@@ -65,11 +70,18 @@ class ArrayStore:
         found = labels[low : bisect_right(ends, end, low, last)]
         return [(self._kinds.item(label), self._attributes[label // 2]) for label in found]
 
-    def contents(self) -> Contents:
-        starts = np.repeat(np.arange(len(self.table), dtype=np.int32), self.degrees)
-        claims = self._labels // 2
-        once = np.where(self._claims["directed"].to_numpy()[claims], self._labels % 2 == 0, starts < self._ends)
-        edges = pl.DataFrame({"x": starts[once], "y": self._ends[once], "claim": claims[once]})
+    def contents(self, kinds: Sequence[int] | None = None) -> Contents:
+        starts, ends, labels = (
+            np.repeat(np.arange(len(self.table), dtype=np.int32), self.degrees),
+            self._ends,
+            self._labels,
+        )
+        if kinds is not None:
+            chosen = np.isin(self._kinds, kinds)[labels]
+            starts, ends, labels = starts[chosen], ends[chosen], labels[chosen]
+        claims = labels // 2
+        once = np.where(self._claims["directed"].to_numpy()[claims], labels % 2 == 0, starts < ends)
+        edges = pl.DataFrame({"x": starts[once], "y": ends[once], "claim": claims[once]})
         return Contents(self.table, edges.cast(EDGES), self._claims)
 
     def close(self) -> None:
@@ -102,7 +114,10 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
     offsets, ends, labels, listed = _both_ways(x, y, label, back, size, 2 * len(claims))
     arrays: dict[str, NDArray[np.integer]] = {"offsets": offsets, "ends": ends, "labels": labels}
     counts = np.bincount(labels, minlength=2 * len(claims)).reshape(-1, 2).sum(axis=1) // 2
-    relations = claims.with_columns(edges=counts).group_by("relation", "source", "directed", maintain_order=True)
+    counted = with_origins(claims).with_columns(edges=counts)
+    relations = counted.group_by("relation", "source", "directed", "origin", maintain_order=True)
+    has_incidence = contents.nodes[INCIDENCE].is_not_null().any()
+    nodes = contents.nodes if has_incidence else contents.nodes.drop(INCIDENCE)
     one_way = len(ends) - listed - int(counts[directed].sum())
     warning = None
     if contents.listed_both_ways and one_way > _ONE_WAY_AT_MOST * listed:
@@ -111,8 +126,9 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
             "both. Unless you chose its rows, the file is cut short: `kgtrace fetch primekg` downloads it whole."
         )
     if digest is None:
-        digest = _digest((contents.nodes, claims), arrays.values())
+        digest = _digest((nodes, claims), arrays.values())
     description = Description(
+        format=GRAPH_FORMAT if has_incidence or counted["origin"].is_not_null().any() else PLAIN_FORMAT,
         digest=digest,
         nodes=size,
         relations=[Relation(**row) for row in relations.agg(pl.sum("edges")).iter_rows(named=True)],
@@ -120,7 +136,7 @@ def write_built(contents: Contents, folder: Path, digest: str | None = None) -> 
     )
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
-    contents.nodes.write_parquet(folder / "nodes.parquet")
+    nodes.write_parquet(folder / "nodes.parquet")
     claims.write_parquet(folder / "claims.parquet")
     (folder / DESCRIPTION).write_text(description.model_dump_json(indent=1), "utf-8")
     seal(folder)

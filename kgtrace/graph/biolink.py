@@ -53,6 +53,10 @@ _PREDICATES: dict[str, tuple[str, str | None]] = {
     "studied_to_treat": ("studied_to_treat", None),
     "hyponym_of": ("subclass_of", None),
     "help_diagnose": ("diagnoses", None),
+    "causes": ("causes", None),
+    "precedes": ("precedes", None),
+    "associated_with_increased_likelihood_of": ("associated_with_increased_likelihood_of", None),
+    "associated_with_decreased_likelihood_of": ("associated_with_decreased_likelihood_of", None),
 }
 
 

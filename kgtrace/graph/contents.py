@@ -1,16 +1,21 @@
 """What readers, writers and stores hand to each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from pydantic import Field
 
 from kgtrace.errors import InputError
-from kgtrace.schema import Edge, Frozen
+from kgtrace.graph.effect_columns import effects_of
+from kgtrace.schema import Edge, Frozen, Origin
 
-GRAPH_FORMAT = 1
+GRAPH_FORMAT = 2
+# A graph without effects or incidence is still written in the first format, which every release reads.
+PLAIN_FORMAT = 1
 Numbers = NDArray[np.int64]
 NO_ATTRIBUTES = "{}"
 NODES = pl.Schema(
@@ -22,6 +27,7 @@ NODES = pl.Schema(
         "xrefs": pl.List(pl.String),
     }
 )
+INCIDENCE = "incidence"
 CLAIMS = pl.Schema({"relation": pl.String, "source": pl.String, "directed": pl.Boolean, "attributes": pl.String})
 EDGES = pl.Schema({"x": pl.Int32, "y": pl.Int32, "claim": pl.Int32})
 
@@ -32,12 +38,16 @@ class Contents:
 
     A claim is all that an edge says besides its ends, with the attributes as JSON. Millions of edges
     share a few. `listed_both_ways` is set where the file should have had each undirected edge twice.
+    `nodes` has the columns of `NODES`, then `INCIDENCE` as JSON, which is null where it is not given.
     """
 
     nodes: pl.DataFrame
     edges: pl.DataFrame
     claims: pl.DataFrame
     listed_both_ways: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "nodes", with_incidence(self.nodes))
 
     @classmethod
     def from_rows(cls, nodes: pl.DataFrame, rows: pl.DataFrame) -> "Contents":
@@ -47,19 +57,30 @@ class Contents:
         return cls(nodes, edges.cast(EDGES), claims)
 
 
+def with_incidence(nodes: pl.DataFrame) -> pl.DataFrame:
+    return nodes if INCIDENCE in nodes.columns else nodes.with_columns(pl.lit(None, pl.String).alias(INCIDENCE))
+
+
+def with_origins(claims: pl.DataFrame) -> pl.DataFrame:
+    """Adds `origin`: that of each claim's effect, or null."""
+    origins = effects_of(claims).select("claim", "origin")
+    return claims.with_row_index("claim").join(origins, on="claim", how="left", maintain_order="left").drop("claim")
+
+
 class Relation(Frozen):
-    """The edges of one relation from one source."""
+    """The edges of one relation from one source. Either all have an effect, of this `origin`, or none has."""
 
     relation: str
     source: str
     directed: bool
     edges: int
+    origin: Origin | None = Field(default=None, exclude_if=lambda origin: origin is None)
 
 
 class Description(Frozen):
     """The content of `graph.json`. `warning` is shown whenever the graph is opened."""
 
-    format: int = GRAPH_FORMAT
+    format: int = PLAIN_FORMAT
     digest: str
     nodes: int
     relations: tuple[Relation, ...]
@@ -77,12 +98,21 @@ class Description(Frozen):
             for forward in ((True, False) if relation.directed else (None,))
         ]
 
+    def origins(self) -> list[Origin | None]:
+        """For each of `edge_kinds`, where its edges' effects come from."""
+        return [relation.origin for relation in self.relations for _ in range(1 + relation.directed)]
+
     def kinds_of(self, claims: pl.DataFrame) -> Numbers:
         """For each claim, its place in `edge_kinds` when it is walked forwards."""
         kinds = [(e.relation, e.source, e.forward is not None, e.forward is False) for e in self.edge_kinds()]
         table = pl.DataFrame(kinds, {**dict(list(CLAIMS.items())[:3]), "back": pl.Boolean}, orient="row")
+        keys = ["relation", "source", "directed"]
+        # Reading the claims' effects is slow, and is needed only where their origin alone tells two kinds apart.
+        if table.is_duplicated().any():
+            table = table.with_columns(origin=pl.Series(self.origins(), dtype=pl.String))
+            claims, keys = with_origins(claims), [*keys, "origin"]
         forwards = table.with_row_index("kind").filter(~pl.col("back"))
-        found = claims.join(forwards, on=["relation", "source", "directed"], how="left", maintain_order="left")
+        found = claims.join(forwards, on=keys, how="left", nulls_equal=True, maintain_order="left")
         return found["kind"].to_numpy().astype(np.int64)
 
 
@@ -114,8 +144,8 @@ class Store(Protocol):
     def between(self, start: int, end: int) -> list[tuple[int, str]]:
         """The kind, as seen from `start`, and the attributes of each edge that joins two nodes."""
 
-    def contents(self) -> Contents:
-        """Each edge once: from its subject if it is directed, else from its lower number."""
+    def contents(self, kinds: Sequence[int] | None = None) -> Contents:
+        """Each edge, or each of these kinds, once: from its subject if it is directed, else from its lower number."""
 
     def close(self) -> None: ...
 

@@ -8,7 +8,8 @@ from itertools import combinations
 from scipy.cluster.hierarchy import DisjointSet
 
 from kgtrace.graph.biolink import UNTYPED
-from kgtrace.graph.curies import members
+from kgtrace.graph.curies import is_category, members
+from kgtrace.schema import Incidence
 
 Pair = tuple[str, str]
 
@@ -25,12 +26,16 @@ class Entry:
     names: list[str] = field(default_factory=list)
     xrefs: list[str] = field(default_factory=list)
     inputs: set[int] = field(default_factory=set)
+    incidence: list[Incidence] = field(default_factory=list)
 
 
 def fuse(entries: Mapping[str, Entry]) -> tuple[list[list[str]], list[Pair]]:
     """The sets of ids that are one node, and the cross references between inputs that fused nothing."""
     # The members of a PrimeKG group are no identities, so they neither lead to the group nor from it.
     xrefs = {key: set(entry.xrefs) - {key, *members(key)} for key, entry in entries.items() if entry.xrefs}
+    # A category of codes is wider or narrower than the disease of the same name, and is found by its id.
+    categories = {key for key in xrefs if is_category(key, entries[key].xrefs)}
+    xrefs = {key: others - categories for key, others in xrefs.items() if key not in categories}
     direct = [
         (key, other)
         for key, others in xrefs.items()

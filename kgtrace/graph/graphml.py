@@ -4,10 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from kgtrace.graph.contents import Contents
+from kgtrace.graph.contents import INCIDENCE, Contents
 
 _BATCH = 200_000
-_KEYS = {"node": ("name", "type", "synonyms", "xrefs"), "edge": ("relation", "source", "directed", "attributes")}
+_KEYS = {
+    "node": ("name", "type", "synonyms", "xrefs", INCIDENCE),
+    "edge": ("relation", "source", "directed", "attributes"),
+}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _NOT_IN_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 
@@ -35,4 +38,6 @@ def _escaped(column: str) -> pl.Expr:
 
 
 def _data(owner: str) -> pl.Expr:
-    return pl.concat_str(pl.format(f'<data key="{key}">{{}}</data>', _escaped(key)) for key in _KEYS[owner])
+    return pl.concat_str(
+        (pl.format(f'<data key="{key}">{{}}</data>', _escaped(key)) for key in _KEYS[owner]), ignore_nulls=True
+    )

@@ -4,11 +4,15 @@ import json
 from pathlib import Path
 
 import polars as pl
+from pydantic import ValidationError
 
+from kgtrace.errors import first_fault
 from kgtrace.files.tables import ROW, WHOLLY_QUOTED, read_table, refuse_rows
+from kgtrace.graph import effect_columns
 from kgtrace.graph.biolink import category_of, predicate_of, type_of
-from kgtrace.graph.contents import NO_ATTRIBUTES, NODES, Contents
-from kgtrace.graph.curies import curie
+from kgtrace.graph.contents import INCIDENCE, NO_ATTRIBUTES, NODES, Contents
+from kgtrace.graph.curies import cross_reference, curie, is_category
+from kgtrace.graph.incidence import incidence_text, read_incidence
 from kgtrace.graph.relations import NEGATED, is_directed
 
 NODE_COLUMNS = ("id", "category")
@@ -16,6 +20,7 @@ EDGE_COLUMNS = ("subject", "predicate", "object")
 _SOURCE = "primary_knowledge_source"
 # What Biolink cannot say. They are read only while the standard columns beside them still agree.
 _TYPE, _RELATION, _DIRECTED = "kgtrace_type", "kgtrace_relation", "kgtrace_directed"
+_INCIDENCE = "kgtrace_incidence"
 TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(("false", "f", "no", "n", "0"), False)
 # Older files deny by a qualifier, and HPO's annotations by the frequency "Excluded".
 _DENYING = {"qualifier": "not", "qualifiers": "not", "frequency_qualifier": "hp:0040285"}
@@ -24,7 +29,7 @@ _DENYING = {"qualifier": "not", "qualifiers": "not", "frequency_qualifier": "hp:
 def read_nodes(path: Path) -> pl.DataFrame:
     """A node without a name has a null one: another file may name it."""
     lists = {"synonyms": ("synonym", "exact_synonym"), "xrefs": ("xref", "same_as", "equivalent_identifiers")}
-    table = _read(path, NODE_COLUMNS, ["name", _TYPE, *lists["synonyms"], *lists["xrefs"]])
+    table = _read(path, NODE_COLUMNS, ["name", _TYPE, _INCIDENCE, *lists["synonyms"], *lists["xrefs"]])
     for column in NODE_COLUMNS:
         refuse_rows(path, table.filter(pl.col(column).is_null()), column, "Every node needs it.")
     names = table.filter(pl.col("name").is_not_null()).unique(["id", "name"], maintain_order=True)
@@ -36,17 +41,31 @@ def read_nodes(path: Path) -> pl.DataFrame:
             row["name"],
             row[_TYPE] if row[_TYPE] and category_of(row[_TYPE]) == row["category"] else types[row["category"]],
             _items(row, lists["synonyms"]),
-            [curie(xref) for xref in _items(row, lists["xrefs"])],
+            [
+                (curie if is_category(curie(xref), [curie(row["id"])]) else cross_reference)(xref)
+                for xref in _items(row, lists["xrefs"])
+            ],
         )
         for row in table.iter_rows(named=True)
     ]
-    return pl.DataFrame(rows, NODES, orient="row").with_columns(table[ROW])
+    return pl.DataFrame(rows, NODES, orient="row").with_columns(_incidence(path, table), table[ROW])
+
+
+def _incidence(path: Path, table: pl.DataFrame) -> pl.Series:
+    texts = {}
+    for cell in table[_INCIDENCE].drop_nulls().unique(maintain_order=True):
+        try:
+            texts[cell] = incidence_text(read_incidence(cell))
+        except ValidationError as error:
+            cure = f"It is no JSON list of incidences ({first_fault(error)})."
+            refuse_rows(path, table.filter(pl.col(_INCIDENCE) == cell), _INCIDENCE, cure)
+    return table[_INCIDENCE].replace(texts).alias(INCIDENCE)
 
 
 def read_edges(path: Path) -> pl.DataFrame:
     """`subject`, `object` and the columns of a claim. The columns that kgtrace does not use become attributes."""
     used = ["negated", _SOURCE, _RELATION, _DIRECTED]
-    table = _read(path, EDGE_COLUMNS, used, others=True)
+    table = effect_columns.checked(path, _read(path, EDGE_COLUMNS, [*used, *effect_columns.COLUMNS], others=True))
     for column in EDGE_COLUMNS:
         refuse_rows(path, table.filter(pl.col(column).is_null()), column, "Every edge needs it.")
     for column in ("negated", _DIRECTED):
@@ -94,7 +113,8 @@ def write_kgx(contents: Contents, folder: Path) -> None:
         for column, name in (("synonym", "synonyms"), ("xref", "xrefs"))
     }
     category = pl.col("type").replace_strict(categories).alias("category")
-    _write(nodes.lazy().select("id", category, "name", **joined, **{_TYPE: "type"}), folder / "nodes.tsv")
+    own = {_TYPE: "type"} | ({_INCIDENCE: INCIDENCE} if nodes[INCIDENCE].is_not_null().any() else {})
+    _write(nodes.lazy().select("id", category, "name", **joined, **own), folder / "nodes.tsv")
     said = [_row(*claim) for claim in contents.claims.iter_rows()]
     names = dict.fromkeys(["predicate", *(name for row in said for name in row)], pl.String)
     claims = pl.DataFrame(said, names)

@@ -11,9 +11,10 @@ from kgtrace.files.progress import warn
 from kgtrace.files.writing import check_output, drafting
 from kgtrace.graph.arrays import open_built, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
-from kgtrace.graph.contents import EDGES, NODES, Contents
-from kgtrace.graph.curies import GROUP, curie, members
+from kgtrace.graph.contents import EDGES, INCIDENCE, NODES, Contents
+from kgtrace.graph.curies import CATEGORY, GROUP, cross_reference, curie, is_category, members
 from kgtrace.graph.fusion import Entry, fuse
+from kgtrace.graph.incidence import incidence_text, read_incidence
 from kgtrace.graph.sources import Source, read_sources
 from kgtrace.graph.sssom import read_sssom
 from kgtrace.schema import Frozen
@@ -51,7 +52,7 @@ def merge_graphs(places: Sequence[str], out: Path, xrefs: Sequence[Path] = ()) -
 
 
 def merge_sources(sources: Sequence[Source], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:
-    keys = [[curie(node_id) for node_id in source.contents.nodes["id"]] for source in sources]
+    keys = _keys(sources)
     entries = _entries(sources, keys)
     for mapping in (mapping for file in xrefs for mapping in read_sssom(file) if mapping.match == "exact"):
         for key, other in ((mapping.subject, mapping.object), (mapping.object, mapping.subject)):
@@ -64,8 +65,9 @@ def merge_sources(sources: Sequence[Source], out: Path, xrefs: Sequence[Path] = 
     nodes = sorted(((_node([entries[key] for key in group]), group) for group in named), key=lambda e: e[0][0])
     numbers = {key: number for number, (_, group) in enumerate(nodes) for key in group}
     places_of = [np.array([numbers.get(key, _NOWHERE) for key in own], np.int32) for own in keys]
-    contents = _joined(pl.DataFrame([node for node, _ in nodes], NODES, orient="row"), sources, places_of)
-    if contents.edges.filter(pl.col("x") != pl.col("y")).is_empty():
+    table = pl.DataFrame([node for node, _ in nodes], {**NODES, INCIDENCE: pl.String}, orient="row")
+    contents = _joined(table, sources, places_of)
+    if contents.edges.filter(pl.col("x") != pl.col("y")).is_empty() and table[INCIDENCE].is_null().all():
         raise InputError("The inputs have no edges between two nodes. Of KGX, give the edges as well as the nodes.")
     with drafting(out, public=True) as folder:
         folder.mkdir()
@@ -81,11 +83,25 @@ def merge_sources(sources: Sequence[Source], out: Path, xrefs: Sequence[Path] = 
     )
 
 
+def _keys(sources: Sequence[Source]) -> list[list[str]]:
+    """An `ICD10:` id is a category's if an input lists it as one. Otherwise it is a code of WHO's edition."""
+    coded = (s.contents.nodes.filter(pl.col("id").str.to_uppercase().str.starts_with(CATEGORY)) for s in sources)
+    categories = {
+        curie(key) for nodes in coded for key, xrefs in nodes["id", "xrefs"].rows() if is_category(curie(key), xrefs)
+    }
+    spelled = (map(curie, source.contents.nodes["id"]) for source in sources)
+    return [
+        [key if key in categories or not key.startswith(CATEGORY) else cross_reference(key) for key in own]
+        for own in spelled
+    ]
+
+
 def _entries(sources: Sequence[Source], keys: Sequence[list[str]]) -> dict[str, Entry]:
     """By id. The first input that gives a name or a type decides it; later names become synonyms."""
     entries: dict[str, Entry] = {}
     for place, (source, own) in enumerate(zip(sources, keys, strict=True)):
-        for key, (spelled, name, kind, synonyms, xrefs) in zip(own, source.contents.nodes.iter_rows(), strict=True):
+        for key, row in zip(own, source.contents.nodes.iter_rows(), strict=True):
+            spelled, name, kind, synonyms, xrefs, incidence = row
             entry = entries.setdefault(key, Entry(key if key.partition(":")[0] in PREFIX_TYPES else spelled))
             # To mention a node in an edge says nothing of what else it is, or is not.
             if name and not entry.names:
@@ -94,6 +110,7 @@ def _entries(sources: Sequence[Source], keys: Sequence[list[str]]) -> dict[str, 
                 entry.inputs.add(place)
             entry.names += [name, *synonyms] if name else synonyms * bool(entry.names)
             entry.xrefs += [*xrefs, *members(key)]
+            entry.incidence += read_incidence(incidence)
             entry.type = kind if entry.type == UNTYPED else entry.type
     for key, entry in entries.items():
         if entry.type == UNTYPED:
@@ -122,12 +139,15 @@ def _refuse_nameless(nameless: set[str], sources: Sequence[Source], keys: Sequen
                 )
 
 
-def _node(entries: list[Entry]) -> tuple[str, str, str, list[str], list[str]]:
+def _node(entries: list[Entry]) -> tuple[str, str, str, list[str], list[str], str | None]:
     entries = sorted(entries, key=lambda entry: (not entry.names, not entry.id.startswith(_KEPT_IDS)))
     name, *synonyms = dict.fromkeys(name for entry in entries for name in entry.names)
     kind = next((entry.type for entry in entries if entry.type != UNTYPED), UNTYPED)
-    _, *xrefs = dict.fromkeys([*(curie(entry.id) for entry in entries), *(x for e in entries for x in e.xrefs)])
-    return entries[0].id, name, kind, synonyms, xrefs
+    incidence = incidence_text(found for entry in entries for found in entry.incidence)
+    if is_category(key := curie(entries[0].id), entries[0].xrefs):
+        return key, name, kind, synonyms, list(dict.fromkeys(entries[0].xrefs)), incidence
+    _, *xrefs = dict.fromkeys([*(cross_reference(e.id) for e in entries), *(x for e in entries for x in e.xrefs)])
+    return entries[0].id, name, kind, synonyms, xrefs, incidence
 
 
 def _joined(nodes: pl.DataFrame, sources: Sequence[Source], places_of: Sequence[np.ndarray]) -> Contents:

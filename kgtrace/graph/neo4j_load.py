@@ -25,8 +25,8 @@ _BEGIN = "CREATE (:KgtraceGraph {only: true, complete: false, description: $desc
 _SET_COMPLETE = "MATCH (g:KgtraceGraph) SET g.complete = $complete"
 _NODES = """
 UNWIND $rows AS row
-CREATE (:KgtraceNode:$(row[6]) {number: row[0], id: row[1], name: row[2], type: row[3], synonyms: row[4],
-    xrefs: row[5]})
+CREATE (:KgtraceNode:$(row[7]) {number: row[0], id: row[1], name: row[2], type: row[3], synonyms: row[4],
+    xrefs: row[5], incidence: row[6]})
 """
 _EDGES = """
 UNWIND range(0, size($x) - 1) AS i

@@ -3,7 +3,7 @@
 Every query is a constant with parameters, and is bounded by the nodes that it names and by a timeout.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +11,7 @@ import polars as pl
 
 from kgtrace.errors import InputError
 from kgtrace.graph.bolt import Connection
-from kgtrace.graph.contents import CLAIMS, NODES, Contents, Description, Numbers, distinct, read_description
+from kgtrace.graph.contents import CLAIMS, INCIDENCE, NODES, Contents, Description, Numbers, distinct, read_description
 
 NODES_A_QUERY = 10_000
 _EDGES_A_QUERY = 100_000
@@ -21,8 +21,9 @@ _COUNTS = """RETURN COUNT { MATCH (n) }, COUNT { MATCH (n:KgtraceNode) }, COUNT 
 _NODES = """
 MATCH (n:KgtraceNode) WHERE $first <= n.number < $first + $count
 WITH n ORDER BY n.number
-RETURN collect(n.id), collect(n.name), collect(n.type), collect(n.synonyms), collect(n.xrefs), collect(COUNT { (n)--() })
-"""  # noqa: E501
+RETURN collect(n.id), collect(n.name), collect(n.type), collect(n.synonyms), collect(n.xrefs),
+    collect(coalesce(n[$incidence], '')), collect(COUNT { (n)--() })
+"""
 _AROUND = """
 UNWIND $numbers AS number
 MATCH (a:KgtraceNode {number: number})-[r]-(b)
@@ -35,7 +36,7 @@ RETURN r.kind + CASE WHEN r.directed AND endNode(r) = a THEN 1 ELSE 0 END, r.att
 """
 _LEAVING = """
 UNWIND $numbers AS number
-MATCH (a:KgtraceNode {number: number})-[r]->(b)
+MATCH (a:KgtraceNode {number: number})-[r]->(b) WHERE $kinds IS NULL OR r.kind IN $kinds
 RETURN collect(number), collect(b.number), collect(type(r)), collect(r.source), collect(r.directed),
     collect(r.attributes)
 """
@@ -79,13 +80,14 @@ class Neo4jStore:
         if held.fault or not held.description:
             raise InputError(f"Neo4j at {url} {held.fault}")
         self.description = held.description
-        schema = {**NODES, "degree": pl.Int64()}
+        schema = {**NODES, INCIDENCE: pl.String(), "degree": pl.Int64()}
         pages = (
-            self._connection.read(_NODES, first=first, count=NODES_A_QUERY)[0]
+            self._connection.read(_NODES, first=first, count=NODES_A_QUERY, incidence=INCIDENCE)[0]
             for first in range(0, self.description.nodes, NODES_A_QUERY)
         )
         table = pl.concat(pl.DataFrame(page, schema, orient="col") for page in pages).rechunk()
-        self.table, self.degrees = table.drop("degree"), table["degree"].to_numpy()
+        self.table = table.drop("degree").with_columns(pl.col(INCIDENCE).replace("", None))
+        self.degrees = table["degree"].to_numpy()
         self._around: dict[int, Numbers] = {}
         self._between = lru_cache(maxsize=1 << 16)(self._ask_between)
 
@@ -107,9 +109,10 @@ class Neo4jStore:
     def _ask_between(self, start: int, end: int) -> list[tuple[int, str]]:
         return [(kind, attributes) for kind, attributes in self._connection.read(_BETWEEN, start=start, end=end)]
 
-    def contents(self) -> Contents:
+    def contents(self, kinds: Sequence[int] | None = None) -> Contents:
         schema = {"x": pl.Int32(), "y": pl.Int32(), **CLAIMS}
-        pages = (self._connection.read(_LEAVING, numbers=b)[0] for b in self._batches(np.arange(len(self.table))))
+        batches = self._batches(np.arange(len(self.table)))
+        pages = (self._connection.read(_LEAVING, numbers=batch, kinds=kinds)[0] for batch in batches)
         return Contents.from_rows(self.table, pl.concat(pl.DataFrame(page, schema, orient="col") for page in pages))
 
     def close(self) -> None:

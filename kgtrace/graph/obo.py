@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from kgtrace.errors import InputError
-from kgtrace.graph.curies import curie
+from kgtrace.graph.curies import cross_reference
 
 _CURE = "Give a whole ontology in OBO format, such as mondo.obo or hp.obo."
 
@@ -58,11 +58,11 @@ def _terms(frames: Any) -> Iterator[Term]:
             clauses[clause.raw_tag()].append(clause)
         if clauses["name"] and not any(clause.obsolete for clause in clauses["is_obsolete"]):
             yield Term(
-                id=curie(str(frame.id)),
+                id=cross_reference(str(frame.id)),
                 name=clauses["name"][0].name.strip(),
                 synonyms=tuple(c.synonym.desc for c in clauses["synonym"] if c.synonym.scope == "EXACT"),
-                alt_ids=tuple(curie(str(c.alt_id)) for c in clauses["alt_id"]),
-                xrefs=tuple(curie(str(c.xref.id)) for c in clauses["xref"]),
-                parents=tuple(curie(str(c.term)) for c in clauses["is_a"]),
+                alt_ids=tuple(cross_reference(str(c.alt_id)) for c in clauses["alt_id"]),
+                xrefs=tuple(cross_reference(str(c.xref.id)) for c in clauses["xref"]),
+                parents=tuple(cross_reference(str(c.term)) for c in clauses["is_a"]),
                 namespace=next((str(c.namespace) for c in clauses["namespace"]), None),
             )

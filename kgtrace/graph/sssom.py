@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kgtrace.errors import InputError
 from kgtrace.files.tables import read_table, refuse_rows
-from kgtrace.graph.curies import curie
+from kgtrace.graph.curies import cross_reference
 
 # What the object is to the subject. `loose` claims a tie and no more.
 Match = Literal["exact", "broader", "narrower", "loose"]
@@ -44,7 +44,11 @@ def read_sssom(path: Path) -> list[Mapping]:
         refuse_rows(path, table.filter(table[column].is_null()), column, "Every mapping needs it.")
     mappings = [
         Mapping(
-            curie(row["subject_id"]), row.get("subject_label"), match, curie(row["object_id"]), row.get("object_label")
+            cross_reference(row["subject_id"]),
+            row.get("subject_label"),
+            match,
+            cross_reference(row["object_id"]),
+            row.get("object_label"),
         )
         for row in table.iter_rows(named=True)
         if (match := _MATCHES.get(row["predicate_id"].lower())) and not row.get("predicate_modifier")

@@ -17,14 +17,16 @@ from kgtrace.files.cache import cache_folder, cached, quick_digest, remembered_d
 from kgtrace.files.hosts import require_allowed
 from kgtrace.graph.arrays import DAMAGE, ArrayStore, open_built, write_built
 from kgtrace.graph.bolt import host_of, is_address
-from kgtrace.graph.contents import GRAPH_FORMAT, NO_ATTRIBUTES, Numbers, Store
-from kgtrace.graph.curies import GROUP, curie
+from kgtrace.graph.contents import INCIDENCE, NO_ATTRIBUTES, PLAIN_FORMAT, Numbers, Store
+from kgtrace.graph.curies import GROUP, cross_reference, curie
+from kgtrace.graph.effect_columns import split_attributes
+from kgtrace.graph.incidence import read_incidence
 from kgtrace.graph.neo4j_store import Neo4jStore
 from kgtrace.graph.obo import is_obo
 from kgtrace.graph.primekg import read_primekg
 from kgtrace.graph.relations import Kind, kind_of
 from kgtrace.graph.search import Neighbourhood, ShortestPaths
-from kgtrace.schema import Edge, GraphPath, Node
+from kgtrace.schema import Edge, GraphPath, Incidence, Node
 
 __all__ = ["Graph", "Numbers", "graph_for_patients", "load_graph"]
 
@@ -35,7 +37,8 @@ class Graph:
     """A knowledge graph. Make one with `kgtrace.load_graph`.
 
     Inside the package a node is also known by its number, its row in `table`. `edge_kinds` lists
-    each relation with its source and direction, and without attributes.
+    each relation with its source and direction, and without attributes. `origins` says for each of these where
+    its edges' effects come from, and is None for edges that have no effect.
     """
 
     def __init__(self, store: Store, place: str = "") -> None:
@@ -43,6 +46,7 @@ class Graph:
         self.store, self.table, self.degrees = store, store.table, store.degrees
         self.digest = store.description.digest
         self.edge_kinds = store.description.edge_kinds()
+        self.origins = store.description.origins()
         self._kinds = [kind_of(edge.relation) for edge in self.edge_kinds]
         self.at: Callable[[int], Node] = cache(partial(_node_at, self.table))
         self._shown_edges: dict[tuple[int, int], Edge] = {}
@@ -75,6 +79,10 @@ class Graph:
     def number(self, node: Node) -> int:
         return self._numbers[node.id]
 
+    def incidence(self, node: Node) -> tuple[Incidence, ...]:
+        """How often the condition is new, by age and sex, as each source has it."""
+        return read_incidence(self.table[INCIDENCE][self.number(node)]) if node.id in self else ()
+
     def namesakes(self, name: str) -> list[Node]:
         """The nodes of this name, whatever its letter case: PrimeKG has many conditions as disease and phenotype."""
         return [self.at(number) for number in (self._names == _name_keys(pl.Series([name]))[0]).arg_true()]
@@ -85,7 +93,7 @@ class Graph:
         Letter case counts only where it tells two names apart.
         """
         wanted = id_or_name.strip()
-        for node_id in (wanted, curie(wanted)):
+        for node_id in (wanted, curie(wanted), cross_reference(wanted)):
             # The ids are sorted. One look-up is not worth an index of them all.
             number = bisect_left(ids := self.table["id"], node_id)
             if number < len(self) and ids[number] == node_id:
@@ -101,9 +109,9 @@ class Graph:
 
     def _also_known_as(self, wanted: str) -> list[Node]:
         is_synonym = pl.col("synonyms").list.eval(pl.element().str.to_lowercase()).list.contains(wanted.lower())
-        rows = self.table.with_row_index().filter(is_synonym | pl.col("xrefs").list.contains(curie(wanted)))
+        rows = self.table.with_row_index().filter(is_synonym | pl.col("xrefs").list.contains(cross_reference(wanted)))
         nodes = [self.at(number) for number in rows["index"]]
-        if len(nodes) == 1 and nodes[0].id.startswith(GROUP) and curie(wanted) in rows["xrefs"][0]:
+        if len(nodes) == 1 and nodes[0].id.startswith(GROUP) and cross_reference(wanted) in rows["xrefs"][0]:
             raise InputError(
                 f"{wanted} is no node, but is in PrimeKG's group {nodes[0].name!r}, and some groups join "
                 f"unrelated diseases. If that is what you mean, give its name or {nodes[0].id}."
@@ -143,12 +151,13 @@ class Graph:
         return self._edges(self.number(start), self.number(end)) if start.id in self and end.id in self else []
 
     def _edges(self, start: int, end: int) -> list[Edge]:
-        return [
-            self.edge_kinds[kind]
-            if attributes == NO_ATTRIBUTES
-            else self.edge_kinds[kind].model_copy(update={"attributes": json.loads(attributes)})
-            for kind, attributes in sorted(self.store.between(start, end))
-        ]
+        return [self._edge(kind, attributes) for kind, attributes in sorted(self.store.between(start, end))]
+
+    def _edge(self, kind: int, text: str) -> Edge:
+        if text == NO_ATTRIBUTES:
+            return self.edge_kinds[kind]
+        effect, attributes = split_attributes(json.loads(text)) if self.origins[kind] else (None, json.loads(text))
+        return self.edge_kinds[kind].model_copy(update={"attributes": attributes, "effect": effect})
 
     def shortest_paths(self, source: str, target: str, max_hops: int = 5) -> Iterator["ShortestPath"]:
         """Each shortest sequence of nodes between two ids or unique names, once, walking edges both ways.
@@ -252,7 +261,7 @@ def graph_for_patients(graph: Graph | str | Path, allow_remote: Collection[str])
 def _cached_store(file: Path) -> ArrayStore:
     digest = remembered_digest(file, quick_digest)
     return cached(
-        cache_folder("graphs") / f"{GRAPH_FORMAT}-{digest}",
+        cache_folder("graphs") / f"{PLAIN_FORMAT}-{digest}",
         lambda folder: write_built(read_primekg(file), folder, digest),
         ArrayStore,
         *DAMAGE,

@@ -16,7 +16,7 @@ from kgtrace.errors import InputError, did_you_mean
 from kgtrace.files.table_formats import write_table
 from kgtrace.files.tables import ROW, read_table
 from kgtrace.files.writing import drafting
-from kgtrace.graph.curies import curie
+from kgtrace.graph.curies import cross_reference, curie
 from kgtrace.graph.store import Graph
 from kgtrace.linking.xrefs import PREFIXES, SYSTEMS
 from kgtrace.schema import EXTRA_CODINGS, Coding, Link, Node, Status
@@ -98,7 +98,7 @@ def _code(cells: dict[str, str]) -> tuple[Coding | None, str | None]:
     for extra in EXTRA_CODINGS:
         if cells["code"].lower().startswith(f"{extra}:"):
             return extra, parse_code(extra, cells["code"][len(extra) + 1 :])
-    prefix, _, code = curie(cells["code"]).rpartition(":")
+    prefix, _, code = cross_reference(cells["code"]).rpartition(":")
     named = prefix or re.sub(r"[\W_]", "", cells.get("system", "")).lower()
     system = SYSTEMS.get(named.upper()) if named not in PREFIXES else named
     if system is None:

@@ -11,10 +11,11 @@ from kgtrace.errors import InputError, first_fault
 from kgtrace.evidence.studies import POPULATION
 from kgtrace.files.tables import ROW, column_key, layout_of, read_batches, refuse_rows, whole_numbers
 from kgtrace.files.writing import check_output, drafting
+from kgtrace.graph import effect_columns
 from kgtrace.graph.arrays import DESCRIPTION, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.contents import EDGES, NO_ATTRIBUTES, NODES, Contents, Description, read_description
-from kgtrace.graph.curies import curie
+from kgtrace.graph.curies import cross_reference
 from kgtrace.graph.kgx import TRUTH
 from kgtrace.graph.relations import NEGATED, is_directed
 from kgtrace.literature.aligning import Mention
@@ -25,7 +26,18 @@ from kgtrace.schema import Frozen, Node
 _ENDS = ("head", "tail")
 _REQUIRED = ("head", "relation", "tail")
 _OPTIONAL = ("head_id", "tail_id", "head_type", "tail_type", "source", "negated")
-_CONTEXT = ("sentence", "paper", "title", "first_author", "journal", "year", "conditions", "confidence", *POPULATION)
+_CONTEXT = (
+    "sentence",
+    "paper",
+    "title",
+    "first_author",
+    "journal",
+    "year",
+    "conditions",
+    "confidence",
+    *POPULATION,
+    *effect_columns.COLUMNS,
+)
 _BATCH = 500_000
 
 
@@ -104,7 +116,7 @@ def _batches(path: Path, mapping: EdgeMapping) -> Iterator[pl.DataFrame]:
         if "confidence" in table:
             table = table.with_columns(pl.col("confidence").str.replace(",", ".", literal=True))
         if len(table):
-            yield table
+            yield effect_columns.checked(path, table)
 
 
 def _distinct(table: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
@@ -121,7 +133,9 @@ def _nodes(named: pl.DataFrame, mapping: EdgeMapping) -> pl.DataFrame:
     """A node is known by its id, or where it has none by its name and type."""
     types = NODE_TYPES | {word: NODE_TYPES.get(ours, ours) for word, ours in mapping.types.items()}
     prefix, local = (pl.col("id").str.extract(r"^([^:]+):\s*(.*)", group) for group in (1, 2))
-    spellings = {found: curie(f"{found}:")[:-1] for found in named.select(prefix.unique().drop_nulls()).to_series()}
+    spellings = {
+        found: cross_reference(f"{found}:")[:-1] for found in named.select(prefix.unique().drop_nulls()).to_series()
+    }
     prefix = prefix.replace(spellings)
     kind = pl.coalesce(
         _translated(named["type"], types).str.to_lowercase(), prefix.replace_strict(PREFIX_TYPES, default=UNTYPED)

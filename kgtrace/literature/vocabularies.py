@@ -60,7 +60,7 @@ def own_id(kind: str, name: str) -> str:
 
 
 def names_in(nodes: pl.DataFrame) -> Iterator[Name]:
-    for node_id, name, kind, synonyms, _ in nodes.filter(~pl.col("name").str.starts_with("obsolete")).iter_rows():
+    for node_id, name, kind, synonyms, *_ in nodes.filter(~pl.col("name").str.starts_with("obsolete")).iter_rows():
         node = Node(id=node_id, name=name, type=kind)
         yield Name(name, node, False)
         # A short synonym, such as "AD", means many things.

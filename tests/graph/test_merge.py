@@ -55,6 +55,7 @@ def test_each_edge_keeps_its_source_direction_and_attributes(kg):
         "disease",
         ["podagra", "gouty arthritis"],
         ["DOID:1", "MESH:D006073"],
+        None,
     )
     assert [tuple(edge.model_dump().values()) for edge in graph.edges_between(gout, graph.node("arthritis"))] == [
         ("biolink:caused_by", False, "infores:clinic", {"publications": "PMID:1|PMID:2"}),

@@ -101,8 +101,8 @@ def test_a_garbled_digest_does_not_change_which_graph_a_file_is():
 
 def test_a_newer_format_is_refused():
     folder = built(write_graph("kg.csv", EDGES))
-    (folder / "graph.json").write_text('{"format": 2, "nodes": "kept in some new way"}')
-    with pytest.raises(KgtraceError, match=r"format 2.*Upgrade kgtrace"):
+    (folder / "graph.json").write_text('{"format": 3, "nodes": "kept in some new way"}')
+    with pytest.raises(KgtraceError, match=r"format 3.*Upgrade kgtrace"):
         kgtrace.load_graph(folder)
 
 

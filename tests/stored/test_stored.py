@@ -120,6 +120,26 @@ def test_a_graph_and_its_links_open():
     assert pl.read_parquet("vectors.parquet").columns[3:5] == ["nodes", "v0"]
 
 
+def test_a_graph_without_effects_is_written_as_it_was():
+    assert run("graph", "merge", "graph", "--out", "again").code == 0
+    assert json.loads(Path("again/graph.json").read_text()) == json.loads(Path("graph/graph.json").read_text())
+
+
+def test_attributes_that_version_1_named_like_an_effect_stay_attributes():
+    for place in ("own_attributes", "again"):
+        graph = kgtrace.load_graph(place)
+        (edge,) = graph.edges_between(graph.node("gout"), graph.node("stones"))
+        assert (edge.effect, edge.attributes) == (None, {"effect_measure": "beta", "effect_value": "-0.2"})
+        run("graph", "merge", place, "--out", "again")
+
+
+def test_version_2_of_a_graph_has_its_effects_and_incidence():
+    graph = kgtrace.load_graph(Path(__file__).with_name("v2") / "graph")
+    (edge,) = graph.edges_between(graph.node("ICD10:I10"), graph.node("ICD10:I50"))
+    assert (edge.effect.value, edge.effect.adjusted_for) == (2.5, ("age", "amount of care"))
+    assert graph.incidence(graph.node("ICD10:I50"))[0].male == (0.002, 0.03)
+
+
 def test_a_graph_from_papers_keeps_its_papers_and_their_sentences():
     (entry,) = Library(Path("mdkg"))
     (said,) = map(json.loads, kgtrace.load_graph("mdkg").store.contents().claims["attributes"])

@@ -28,7 +28,13 @@ def render_stats(stats: "GraphStats") -> Parts:
     rows = ((name, f"{count:,}", stats.kinds[name]) for name, count in stats.relations.items())
     yield table(("Relation", "Edges", "Read as"), rows)
     yield ""
-    yield table(("Source", "Edges"), ((name, f"{count:,}") for name, count in stats.sources.items()))
+    if stats.effects:
+        sources = ((name, f"{count:,}", f"{stats.effects.get(name, 0):,}") for name, count in stats.sources.items())
+        yield table(("Source", "Edges", "With an effect"), sources)
+    else:
+        yield table(("Source", "Edges"), ((name, f"{count:,}") for name, count in stats.sources.items()))
+    if stats.nodes_with_incidence:
+        yield f"\nNodes with incidence by age and sex: {stats.nodes_with_incidence:,}."
     yield ""
     yield table(("Hub", "Id", "Edges"), ((hub.name, hub.id, f"{hub.edges:,}") for hub in stats.hubs))
 
