@@ -9,9 +9,7 @@ from kgtrace.api.inputs import AnyGraph, cohort_of
 from kgtrace.api.runs import targets_for
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.errors import InputError
-from kgtrace.files.progress import warn
-from kgtrace.graph.store import Graph, graph_for_patients
-from kgtrace.linking.placement import place
+from kgtrace.graph.store import graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.risk.store import load_model
 from kgtrace.runs.risks import check_fits_run, predictor_for

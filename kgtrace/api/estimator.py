@@ -39,7 +39,7 @@ class RiskEstimator:
     Outcomes come from the records themselves, so there is no `y`. Tables come back as polars frames.
 
     Args:
-        graph: A graph, or its path.
+        graph: A graph, or its path. Without one, it has the atlas alone.
         **options: The flags of `kgtrace fit`, such as `targets`, `at`, `horizon`, `new_onset` and `with_`.
 
     Example:
@@ -74,9 +74,7 @@ class RiskEstimator:
         """Calibration and thresholds come from cross-validation by patient. `card_` then describes the model."""
         if y is not None:
             raise InputError("Outcomes come from the records, so fit takes no y. Give a table of people as people=.")
-        if (graph := self._params["graph"]) is None:
-            raise InputError("Fitting needs a graph. Give one, as in RiskEstimator(graph).")
-        self._predictor = None
+        graph, self._predictor = self._params["graph"], None
         options = {name: v for name, v in self._params.items() if name not in ("graph", *LabelSettings.model_fields)}
         asked = FitSettings.checked({"split": "all"} | options)
         self._predictor = predictor_with(fitted_model(self._cohort(records, people), graph, asked), graph, asked)

@@ -16,13 +16,13 @@ from kgtrace.cohort.observation import report_follow_up
 from kgtrace.cohort.pairing import UNPAIRED
 from kgtrace.cohort.targets import load_targets, looked_for
 from kgtrace.epidemiology.known import Known
-from kgtrace.linking.vectors import Embedder
 from kgtrace.errors import InputError
 from kgtrace.evidence.sentences import counted
 from kgtrace.files.progress import note, progress_bar, warn
 from kgtrace.files.writing import check_output
 from kgtrace.graph.store import Graph, atlas, graph_for_patients
 from kgtrace.linking.placement import place
+from kgtrace.linking.vectors import Embedder
 from kgtrace.risk.batches import Batch, Scored, batches_of, score, scoring
 from kgtrace.risk.card import Card
 from kgtrace.risk.descriptions import Describer, Sources
@@ -93,7 +93,9 @@ def fitted_model(patients: Patients, graph: AnyGraph, asked: FitSettings) -> Ris
     )
     with progress_bar() as progress:
         task = progress.add_task("Fits", total=FOLDS + 1)
-        model = fit_model(cohort, chosen, training, validation, describe, known, provenance, lambda: progress.advance(task))
+        model = fit_model(
+            cohort, chosen, training, validation, describe, known, provenance, lambda: progress.advance(task)
+        )
     if training and all(target.pairs == 0 for target in model.card.targets.values()):
         raise InputError(
             "No target can be fitted: the codes are too coarse for them, or of another system. `kgtrace cohort` counts "

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, get_args
 import yaml
 from pydantic import BeforeValidator, ValidationError
 
+from kgtrace.cohort.code_targets import ccs_fields, phecode_fields
 from kgtrace.cohort.codes import SHAPES, SHORTEST_CODE, clean_code, codes_from, is_listed
 from kgtrace.errors import InputError, did_you_mean, first_fault
 from kgtrace.schema import Coding, Frozen, System
@@ -29,6 +30,8 @@ class Entry(Frozen):
     icd10: _Words = ()
     icd10who: _Words = ()
     snomed: _Words = ()
+    ccs: _Words = ()
+    phecode: _Words = ()
     prior: dict[str, Any] = {}
 
 
@@ -78,6 +81,14 @@ def read_entry(place: str, fields: dict[str, Any]) -> tuple[Entry, dict[Coding, 
         for system in get_args(System)
         if (listed := getattr(entry, system))
     }
+    try:
+        groups = [*map(ccs_fields, entry.ccs), *map(phecode_fields, entry.phecode)]
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+    for group in groups:
+        codes |= {system: (*codes.get(system, ()), *more) for system, more in group["codes"].items()}
+    if len(groups) == 1 and entry.name is None and codes == groups[0]["codes"]:
+        entry = entry.model_copy(update={"name": groups[0]["name"]})
     if not codes:
         raise InputError(f'{place} has no codes. Add prefixes, such as icd9: ["585"] or icd10: ["N18"].')
     return entry, codes

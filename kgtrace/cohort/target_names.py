@@ -49,7 +49,9 @@ def key_named(name: str) -> str:
     within = [other for other in known if len(typed) > 3 and typed in other]
     near = list(dict.fromkeys(known[other] for other in (*alike, *within)))[:_MOST_OFFERED]
     offer = f"Did you mean {' or '.join(map(repr, near))}?" if near else f"They are: {', '.join(sorted(every))}."
-    raise InputError(f"There is no built-in target {name!r}. {offer} For another disease, give a .yaml file of codes.")
+    raise InputError(
+        f"There is no built-in target {name!r}. {offer} For another disease, give its code, such as I50, or a .yaml file of codes."
+    )
 
 
 def _spelling(name: str) -> str:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from kgtrace.cohort import snomed
 from kgtrace.cohort.ccs import ccs_categories, is_whos_alone, stand_ins
+from kgtrace.cohort.code_targets import coded_targets, name_for
 from kgtrace.cohort.codes import ccs_prefixes, ccs_whole_codes, clean_code, dotted, table_system
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.target_files import Course, read_definitions, read_entry
@@ -164,7 +165,7 @@ def _coarser_than(prefixes: tuple[str, ...]) -> frozenset[str]:
 
 
 def load_targets(spec: str | Path | Sequence[str] | None = None) -> list[Target]:
-    """Targets by name (`all` for the 25), or from a YAML file. With nothing given, the ten defaults."""
+    """Targets by name (`all` for the 25) or by code, or from a YAML file. With nothing given, the ten defaults."""
     if spec is None:
         return [_built_in(key) for key in list(phenotypes())[:DEFAULT_TARGETS]]
     if isinstance(spec, Path) or (isinstance(spec, str) and spec.lower().endswith((".yaml", ".yml"))):
@@ -174,7 +175,12 @@ def load_targets(spec: str | Path | Sequence[str] | None = None) -> list[Target]
         raise InputError("No target was named. Leave --targets out for the ten defaults.")
     if list(map(target_key, names)) == ["all"]:
         return [_built_in(key) for key, fields in phenotypes().items() if "ccs" in fields]
-    return [_built_in(key) for key in dict.fromkeys(map(key_named, names))]
+    return list({target.key: target for name in names for target in _named(name)}.values())
+
+
+def _named(name: str) -> list[Target]:
+    coded = None if find_key(name) else coded_targets(name)
+    return [_built_in(key_named(name))] if coded is None else list(map(Target.model_validate, coded))
 
 
 def built_in_targets() -> list[Target]:
@@ -231,7 +237,8 @@ def _read_file(path: Path) -> list[Target]:
 
 def target_from(place: str, key: str, fields: dict[str, Any]) -> Target:
     entry, codes = read_entry(place, fields)
-    name = entry.name or key.replace("-", " ")
+    # A key such as "i50" is no name.
+    name = entry.name or (any(map(str.isdigit, key)) and name_for(codes)) or key.replace("-", " ")
     target = Target(
         key=key,
         name=name,

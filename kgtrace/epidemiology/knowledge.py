@@ -14,14 +14,14 @@ from kgtrace.epidemiology.code_sets import prefixes_of, size_of
 from kgtrace.epidemiology.conditions import Condition, read_conditions
 from kgtrace.epidemiology.known import Known
 from kgtrace.epidemiology.pooling import Pool
-from kgtrace.linking.words import stems
 from kgtrace.graph.relations import sense_of
 from kgtrace.graph.store import Graph
+from kgtrace.linking.words import stems
 from kgtrace.metrics.scores import Floats
 from kgtrace.schema import GraphPath, Node
 
 # A node stands for a code, or for a target, if it has this share of its cases.
-_MOSTLY, _MUCH = 0.5, 0.3
+_MOSTLY, _MUCH = 0.6, 0.3
 EffectsAfter = Callable[[Code], list[GraphPath]]
 
 
@@ -83,7 +83,7 @@ class Epidemiology:
         return condition.prefixes if (condition := self.condition_of(disease)) else []
 
     def effects_on(self, disease: Target | str) -> EffectsAfter:
-        """From a code to the edges that say how much likelier this target, or the condition of this name, is after it."""
+        """From a code to the edges that say how much likelier a target, or the condition of a name, then is."""
         if self.is_empty:
             return no_effects
         (conditions, effects), shares = self._read, self._shares(self.prefixes_of(disease))

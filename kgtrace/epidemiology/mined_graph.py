@@ -24,7 +24,9 @@ def mined_contents(found: Sequence[Mined], source: str, stamp: str) -> Contents:
     nodes = {category: _node(category, incidence.get(category)) for category in named}
     edges = [(nodes[earlier].id, nodes[later].id, source, effect) for earlier, later, effect in pairs]
     contents = contents_of(nodes.values(), edges)
-    stamped = (json.dumps(json.loads(said) | {MINED_FROM: stamp}, sort_keys=True) for said in contents.claims["attributes"])
+    stamped = (
+        json.dumps(json.loads(said) | {MINED_FROM: stamp}, sort_keys=True) for said in contents.claims["attributes"]
+    )
     return replace(contents, claims=contents.claims.with_columns(attributes=pl.Series(list(stamped))))
 
 

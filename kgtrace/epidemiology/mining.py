@@ -76,7 +76,7 @@ class _Miner:
         self._ages = AGES[_people(csr_array(nearest), cases.patients) >= FEWEST_PATIENTS]
         self._only_adults = len(self._ages) and not (cases.ages < _ADULT).any()
         self._only_sex = cases.sexes[0] if len(set(cases.sexes)) == 1 else None
-        self._penalty = block_diag(_curve(*_CURVE), _curve(*_SEX_CURVE), 1)
+        self._penalty = block_diag(_curve(*_CURVE), _curve(*_SEX_CURVE), np.eye(1))
 
     def mine(self, column: int) -> Mined | None:
         cases, onsets = self._cases, self._cases.onsets[:, [column]]
@@ -150,7 +150,7 @@ class _Miner:
 
 def _rounded(count: int) -> int:
     """To a ten. From 11 to 14 it goes up, so that no count reads as under 11."""
-    return max(int(round(count, -1)), 20)
+    return max(round(int(count), -1), 20)
 
 
 def _people(marked: Any, patients: Integers) -> Integers:

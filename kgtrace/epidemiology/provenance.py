@@ -23,7 +23,10 @@ def mined_from(graphs: Sequence[Graph], cohort: Cohort, split_seed: int) -> Iter
     own = ""
     for graph in graphs:
         for first, last, source in (
-            effect_table(graph).filter(origin="mined").unique("source", keep="first")["subject", "object", "source"].rows()
+            effect_table(graph)
+            .filter(origin="mined")
+            .unique("source", keep="first")["subject", "object", "source"]
+            .rows()
         ):
             edges = graph.edges_between(graph.at(first), graph.at(last))
             stamp = next(str(edge.attributes.get(MINED_FROM, "")) for edge in edges if edge.source == source)

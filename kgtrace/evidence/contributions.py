@@ -36,6 +36,7 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
     others = "codes and tests" if any(event.measured for event in record.events) else "codes"
     named |= {
         "record length": length,
+        "number of diagnoses": f"the number of diagnoses, {sum(event.kind == 'diagnosis' for event in record.events)}",
         "tests taken": "which tests were done",
         "other codes": f"the other {others} together",
     }
@@ -87,7 +88,7 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
             found.append((item.contribution, _finding(target, text, item.id, item.contribution, True)))
     illnesses: dict[str, list[CodeEvidence]] = {}
     for code in (code for code in evidence.codes if code.contribution is not None):
-        illnesses.setdefault(code.role != "target" and code.illness or code.id, []).append(code)
+        illnesses.setdefault((code.role != "target" and code.illness) or code.id, []).append(code)
     for code, *others in illnesses.values():
         total = sum(each.contribution or 0 for each in (code, *others))
         related = f" Of the same illness: {listing(list(map(say_code, others)))}." * bool(others)
@@ -98,6 +99,6 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
         if paths and code.role != "target":
             finding = replace(with_paths(finding, paths, record), usual=finding.usual, directions=finding.directions)
         elif subject.effects is not no_effects and code.role == "other" and not (code.artefact or code.measured):
-            finding = replace(finding, text=f"{finding.text} The graph has no finding on that.")
+            finding = replace(finding, text=f"{finding.text} The graph has no clear finding on that.")
         found.append((total, finding))
     return (finding for _, finding in sorted(found, key=lambda entry: -abs(entry[0])))

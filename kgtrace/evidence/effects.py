@@ -7,7 +7,7 @@ from kgtrace.schema import Edge, Effect, GraphPath, Origin, Record, Route
 
 # Measured before written; and of the measured, those that allow for the amount of care.
 _TRUST: dict[Origin, float] = {"mined": 1, "paper": 0.9, "published": 0.85, "model-written": 0.7}
-_STRONGEST = 5
+_STRONGEST, _CLEAR_ALONE, _CLEARLY_LOWER = 5, 1.3, 0.6
 _PEOPLE = {"female": "women", "male": "men"}
 
 
@@ -24,12 +24,19 @@ def effect_of(path: GraphPath) -> Effect | None:
 
 
 def best_effect(paths: Sequence[GraphPath], record: Record | None) -> Route | None:
-    """One whose interval leaves out no effect. A study of like people comes first, then the most trusted kind."""
-    found = [(path, effect) for path in paths if (effect := effect_of(path)) and effect.direction != "neutral"]
+    """A clear one. A study of like people comes first, then the most trusted kind."""
+    found = [(path, effect) for path in paths if (effect := effect_of(path)) and _is_clear(effect)]
     if not found:
         return None
     path, effect = max(found, key=lambda e: (holds_for(e[1], record), _TRUST[e[1].origin], _size(e[1])))
     return Route(path=path, score=round(_TRUST[effect.origin] * (1 + _size(effect)) / 2, 3))
+
+
+def _is_clear(effect: Effect) -> bool:
+    """In health records a slightly lower risk is mostly an artefact: one illness takes another's place in the coding."""
+    if effect.low is None or effect.high is None:
+        return effect.value >= _CLEAR_ALONE
+    return effect.low > 1 or effect.high < (1 if effect.origin == "paper" else _CLEARLY_LOWER)
 
 
 def _size(effect: Effect) -> float:
@@ -45,7 +52,7 @@ def say_effect(edge: Edge) -> str:
     if effect.origin == "model-written":
         size = "4 times or more" if effect.value >= 4 else "2 to 4 times" if effect.value >= 2 else "up to twice"
         return f"roughly {size} as likely; textbook knowledge, model-written and not measured"
-    interval = effect.low is not None and effect.high and f"95% interval {_ratio(effect.low)} to {_ratio(effect.high)}"
+    interval = f"95% interval {_ratio(effect.low or 0)} to {_ratio(effect.high)}" if effect.high else None
     figure = ", ".join(filter(None, (f"{effect.measure} {_ratio(effect.value)}", interval, effect.window)))
     if effect.origin == "paper":
         return figure

@@ -256,13 +256,16 @@ def say_risk(breakdown: RiskBreakdown) -> str:
         return f"{risk} It saw no positive case, and so never says Yes."
     is_near = percent(breakdown.risk) == percent(breakdown.threshold)
     side = "reaches" if breakdown.verdict else "is just under" if is_near else "is under"
-    return f"{risk} {'The risk' if breakdown.from_prior else 'That'} {side} {percent(breakdown.threshold)}, where Yes begins."
+    subject = "The risk" if breakdown.from_prior else "That"
+    return f"{risk} {subject} {side} {percent(breakdown.threshold)}, where Yes begins."
 
 
 def say_contribution(code: CodeEvidence, target_name: str, others: Sequence[CodeEvidence] = ()) -> str:
     """With the `others` of its illness."""
     total = sum(each.contribution or 0 for each in (code, *others))
-    words = [f"In the risk model {'together they multiply' if others else 'it multiplies'} the odds {say_factor(total)}."]
+    words = [
+        f"In the risk model {'together they multiply' if others else 'it multiplies'} the odds {say_factor(total)}."
+    ]
     if code.artefact:
         words.append(_ARTEFACTS[code.artefact].format(target_name))
     elif (seen := code.comorbidity) and not code.conditions:

@@ -11,11 +11,11 @@ from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.mentions import Mention, find_mentions
 from kgtrace.evidence.sentences import say_basis
-from kgtrace.graph.store import Graph
 from kgtrace.evidence.studies import say_source
+from kgtrace.graph.store import Graph
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.words import Stems, stems
-from kgtrace.schema import Edge, Evidence, Node, Problem, Step
+from kgtrace.schema import Evidence, Node, Problem, Step
 
 _ID = re.compile(r"\b[CAPR][1-9]\d?\b(?!\.\d)")
 _NUMBER = re.compile(

@@ -14,7 +14,7 @@ from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.bolt import is_address
 from kgtrace.graph.contents import CLAIMS, EDGES, NO_ATTRIBUTES, NODES, Contents
 from kgtrace.graph.obo import is_obo, read_obo
-from kgtrace.graph.store import load_graph
+from kgtrace.graph.store import ATLAS, load_graph
 
 _NAMESPACE_TYPES = ("biological_process", "molecular_function", "cellular_component")
 _CURE = "An input is a kg.csv, a built graph folder, an .obo file, or KGX tables of nodes and edges."
@@ -33,7 +33,12 @@ class Source:
 def read_sources(places: Sequence[str]) -> Iterator[Source]:
     for place in places:
         path = Path(place).expanduser()
-        if is_address(place) or (path / DESCRIPTION).exists() or (path / "offsets.npy").exists():
+        if (
+            is_address(place)
+            or (place == ATLAS and not path.exists())
+            or (path / DESCRIPTION).exists()
+            or (path / "offsets.npy").exists()
+        ):
             yield _graph(place)
         elif path.is_dir():
             files = [file for part in ("nodes", "edges") for file in sorted(path.glob(f"*{part}.*sv*"))]

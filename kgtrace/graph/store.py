@@ -28,8 +28,10 @@ from kgtrace.graph.relations import Kind, kind_of
 from kgtrace.graph.search import Neighbourhood, ShortestPaths
 from kgtrace.schema import Edge, GraphPath, Incidence, Node
 
-__all__ = ["Graph", "Numbers", "graph_for_patients", "load_graph"]
+__all__ = ["ATLAS", "Graph", "Numbers", "atlas", "graph_for_patients", "load_graph"]
 
+# The name of the graph that ships with kgtrace. `scripts/atlas` builds it.
+ATLAS = "atlas"
 _TARGETS_KEPT = 16
 
 
@@ -51,6 +53,10 @@ class Graph:
         self.at: Callable[[int], Node] = cache(partial(_node_at, self.table))
         self._shown_edges: dict[tuple[int, int], Edge] = {}
         self._neighbourhoods: dict[tuple[int, ...], Neighbourhood] = {}
+
+    @property
+    def is_atlas(self) -> bool:
+        return self.place == ATLAS
 
     def close(self) -> None:
         """Let go of the server, if the graph is on one."""
@@ -227,12 +233,19 @@ def _name_keys(names: pl.Series) -> pl.Series:
     )
 
 
-def load_graph(path: str | Path) -> Graph:
-    """Open a kg.csv[.gz], a built graph folder, or a bolt:// address.
+@cache
+def atlas() -> Graph:
+    return Graph(open_built(Path(__file__).with_name(ATLAS)), ATLAS)
+
+
+def load_graph(path: str | Path = ATLAS) -> Graph:
+    """Open a kg.csv[.gz], a built graph folder, a bolt:// address, or `atlas`, which ships with kgtrace.
 
     A kg.csv is read into arrays in the cache folder the first time.
     """
     store: Store
+    if str(path).lower() == ATLAS and not Path(path).exists():
+        return atlas()
     if is_address(path):
         store = Neo4jStore(str(path))
     elif (place := Path(path).expanduser()).is_dir():
@@ -250,8 +263,10 @@ def load_graph(path: str | Path) -> Graph:
     return Graph(store, str(path) if is_address(path) else str(Path(path).expanduser().absolute()))
 
 
-def graph_for_patients(graph: Graph | str | Path, allow_remote: Collection[str]) -> Graph:
-    """The nodes that kgtrace asks a server about tell of a patient's diseases."""
+def graph_for_patients(graph: Graph | str | Path | None, allow_remote: Collection[str]) -> Graph:
+    """None is the atlas. The nodes that kgtrace asks a server about tell of a patient's diseases."""
+    if graph is None:
+        return atlas()
     host = graph.store.host if isinstance(graph, Graph) else host_of(str(graph)) if is_address(graph) else None
     if host:
         require_allowed("Queries to the graph", host, allow_remote)

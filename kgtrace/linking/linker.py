@@ -91,7 +91,9 @@ class Linker:
         if blank.status not in ILLNESS_STATUSES:
             return blank
         if self._by_code and query.system and query.code and (nodes := self._by_code((query.system, query.code))):
-            return blank.model_copy(update={"node": nodes[0], "other_nodes": tuple(nodes[1:]), "method": "xref", "score": 1.0})
+            return blank.model_copy(
+                update={"node": nodes[0], "other_nodes": tuple(nodes[1:]), "method": "xref", "score": 1.0}
+            )
         title = query.title and spelled_out(query.title, query.context)
         # A long form that was cut short names nothing, where its abbreviation may be a known synonym.
         for wording in dict.fromkeys([title, query.title]):

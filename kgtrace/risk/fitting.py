@@ -24,11 +24,12 @@ from kgtrace.risk.card_counts import target_cards
 from kgtrace.risk.comorbidity import Comorbidities
 from kgtrace.risk.descriptions import TIES, Describe, chronic_shares
 from kgtrace.risk.graph_ties import GRAPH_TIES
-from kgtrace.risk.histories import Histories, Sparse, matches_of
+from kgtrace.risk.histories import PERSONAL_TERMS, Histories, Sparse, matches_of, personal_terms
 from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.leaving import Leaving
 from kgtrace.risk.model import FOLDS, Fit, Private, RiskModel
 from kgtrace.risk.pairs import Pairs, too_coarse
+from kgtrace.risk.priors import COMPANION, LEFT_TO_LEARN
 from kgtrace.risk.readings import FEATURES, Scales
 from kgtrace.risk.reference import fit_references, likeness
 from kgtrace.risk.solver import Examples, Patients, Vocabulary, solve
@@ -144,7 +145,8 @@ class _Fitter:
         names = [n for n, ok in zip(names, _common(had @ described.memberships(names)), strict=True) if ok]
         own, self.chronic = matches_of(codes, targets, cohort.titles) == 1, chronic_shares(targets)
         meanings, ties = described.meanings.astype(float), described.ties.astype(float)
-        self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own)
+        narrowing = LEFT_TO_LEARN if known and not np.isnan(seen.ages).all() else 1
+        self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own, narrowing)
         records = pairs.records.among(codes).spelled(spelled)
         effects, illnesses = known.of_codes(codes)
         self._factors = Factors.of(known, codes, effects * ~own, illnesses)
@@ -156,7 +158,23 @@ class _Fitter:
         labels = np.where(seen.unreadable(targets) | self.too_coarse, np.nan, seen.labels(targets))
         self._has_target = (seen.labels(targets) == 1) & ~self.too_coarse
         once_each = csr_array(had.multiply(csr_array(had @ joins).power(-1) @ joins.T))
-        self._patients = Patients(once_each, seen.visits.clip(1) * 1.0, labels)
+        self._patients = Patients(once_each, self._companion_terms(seen, once_each), labels)
+
+    def _companion_terms(self, seen: Histories, codes: Sparse) -> Floats:
+        own = self.vocabulary.own
+        _, age, sex, factors = self._factors.terms(
+            codes, seen.ages, seen.sexes, np.zeros((len(seen), own.shape[1]), bool)
+        ).T
+        personal = personal_terms(seen.ages, seen.sexes)
+        by_name = {
+            "intercept": 1,
+            "visits": np.log(seen.visits.clip(1))[:, None],
+            "codes": codes @ (~own).astype(float),
+            **{name: personal[:, [PERSONAL_TERMS.index(name)]] for name in ("age", "male")},
+            "known age and sex": age + sex,
+            "known factors": factors,
+        }
+        return np.stack(np.broadcast_arrays(*(by_name[name] for name in COMPANION)), axis=-1).transpose(1, 0, 2)
 
     def _inputs(self, records: Histories) -> Inputs:
         own, measured = self.vocabulary.own, self.scales.terms(records.readings, len(records))
@@ -199,7 +217,7 @@ class _Fitter:
         for fold in np.unique(folds):
             mined[folds == fold] = Sums(inputs.exposure[folds == fold])(self._mine(without, fold).lifts())
         examples = Examples(inputs, mined, labels, worth[rows])
-        patients = Patients(everyone.codes[people], everyone.visits[people], everyone.labels[people])
+        patients = Patients(everyone.codes[people], everyone.terms[:, people], everyone.labels[people])
         weights, comorbidities = solve(codes, examples, patients, self._over_time), self._mine(without)
         table = weights.of_codes(codes.memberships, codes.meanings, codes.ties, codes.own, comorbidities.lifts())
         shares = inputs.exposure.sum(axis=0)[:, None] * ~codes.own
@@ -247,7 +265,7 @@ def _whole_patients(
     patients, owners = np.unique(hashes, return_inverse=True)
     # A record that a later one of its patient contains adds nothing.
     asked = cohort.details(positions).select(
-        "end", position=pl.Series(positions, dtype=pl.Int64), owner=pl.Series(owners)
+        "end", "age", "sex", position=pl.Series(positions, dtype=pl.Int64), owner=pl.Series(owners)
     )
     later = pl.col("end").cum_max(reverse=True).shift(-1).over("owner")
     widest = asked.sort("position").filter((pl.col("end") > later).fill_null(True) | (not history))
@@ -257,7 +275,7 @@ def _whole_patients(
     whose = np.concatenate([widest["owner"].gather(known["row"]), owners[outcomes["row"].to_numpy()]])[first]
     visits = Histories.of_visits(cohort, shown.tolist(), False)
     timeline = csr_array((np.ones(len(shown)), (whose, np.arange(len(shown)))), shape=(len(patients), len(shown)))
-    whole = replace(
-        visits, timeline=timeline, ages=np.full(len(patients), np.nan), sexes=[None] * len(patients), readings=None
-    )
+    latest = asked.sort("owner", "position").unique("owner", keep="last", maintain_order=True)
+    ages, sexes = latest["age"].cast(pl.Float64).to_numpy(), latest["sex"].to_list()
+    whole = replace(visits, timeline=timeline, ages=ages, sexes=sexes, readings=None)
     return whole, (patients % FOLDS).astype(int)

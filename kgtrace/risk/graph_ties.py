@@ -72,7 +72,9 @@ class GraphTies:
         return csr_array(rows @ csr_array((weights, (starts[which], ends)), shape=(len(graph), len(graph))))
 
     def _rows(self, nodes: Nodes) -> Sparse:
-        cells = [(row, self._graph.number(node)) for row, some in enumerate(nodes) for node in some if node.id in self._graph]
+        cells = [
+            (row, self._graph.number(node)) for row, some in enumerate(nodes) for node in some if node.id in self._graph
+        ]
         rows, columns = np.array(cells, int).reshape(-1, 2).T
         return csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(nodes), len(self._graph)))
 

@@ -13,6 +13,7 @@ from kgtrace.cohort.cohort import Code, Cohort
 from kgtrace.cohort.targets import Target, Titles
 from kgtrace.metrics.scores import Flags, Floats, Integers
 from kgtrace.risk.known_terms import KNOWN_TERMS, Factors
+from kgtrace.risk.priors import CARRIED_OVER
 from kgtrace.risk.readings import Readings
 from kgtrace.schema import EXTRA_CODINGS, Record
 
@@ -41,9 +42,11 @@ HISTORY_TERMS = (
 )
 BENDS = ("years under 40", "years over 70")
 # New terms go last: a model of an earlier version has no weight for them.
-TERMS = ("intercept", *PERSONAL_TERMS, *HISTORY_TERMS, *BENDS, "age, once coded", "male, once coded", *KNOWN_TERMS)
+TERMS: tuple[str, ...] = ("intercept", *PERSONAL_TERMS, *HISTORY_TERMS, *BENDS, "age, once coded", "male, once coded")
+TERMS += ("number of diagnoses", *KNOWN_TERMS)
 # In a bounded model, counts of visits stop here.
 _MOST_VISITS = 30
+_USUAL_DIAGNOSES, _MOST_DIAGNOSES = 3, 60
 
 
 @dataclass(frozen=True)
@@ -186,6 +189,12 @@ class Histories:
         """Which codes are drugs or procedures."""
         return np.array([system in EXTRA_CODINGS for system, _ in self.codes], bool)
 
+    @property
+    def diagnoses(self) -> Floats:
+        """How many each record has, an old one counting for less. It is a measure of illness, and of care."""
+        counts: Floats = self.exposure.minimum(1) @ ~self.treatments
+        return counts
+
     def _in_visits(self, marked: Flags) -> Floats:
         found: Floats = (self.coded @ marked.astype(float) > 0).astype(float)
         return found
@@ -243,6 +252,8 @@ class Histories:
             *personal[len(PERSONAL_TERMS) :],
             ever * personal[PERSONAL_TERMS.index("age")],
             ever * personal[PERSONAL_TERMS.index("male")],
+            np.log(self.diagnoses.clip(1, _MOST_DIAGNOSES) / _USUAL_DIAGNOSES)[:, None]
+            * np.where(ever, CARRIED_OVER, 1),
         ]
         terms = np.zeros((own.shape[1], len(self), len(TERMS)))
         if factors:

@@ -67,7 +67,8 @@ class Factors:
 
 def _strength(exposure: Floats) -> Floats:
     """A known ratio is that of having had the illness, however often it was coded. An old code counts for less."""
-    return np.sqrt(exposure.clip(None, 1))
+    strength: Floats = np.sqrt(exposure.clip(None, 1))
+    return strength
 
 
 def _discount(total: Any, squares: Any) -> Any:

@@ -30,6 +30,7 @@ _PARTS = {
     "age": ("age", "age unknown", *BENDS, "age, once coded", "known age"),
     "sex": ("male", "sex unknown", "male, once coded", "known sex"),
     "record length": _LENGTH,
+    "number of diagnoses": ("number of diagnoses",),
     "history": [name for name in HISTORY_TERMS if name not in _LENGTH],
 }
 _RATE, _FACTORS = map(TERMS.index, ("known rate", "known factors"))
@@ -189,7 +190,7 @@ class Predictor:
             values += of_history * shares / shares.sum() if had else 0
             known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(exposure, column, bool(had))
             each = zip(history.codes, (values + known).tolist(), known.tolist(), weights, mine.tolist(), strict=True)
-            codes = {code: self._contribution(code, *sizes, number, column, had) for code, *sizes in each}
+            codes = {sizes[0]: self._contribution(*sizes, number, column, had) for sizes in each}
             if measured is not None:
                 parts = slope * bounded(measured * fit.weights.of_tests[had, :, column]).reshape(-1, len(FEATURES))
                 taken = zip(
@@ -203,7 +204,7 @@ class Predictor:
             )
             rates = (model.card.targets[key].base_rate, threshold, reference)
             about = (bool(had), record.age, record.sex, self._when, model.card.is_prior)
-            breakdowns[key] = RiskBreakdown(codes, 0.0 if had else of_history, others, *rates, *about)
+            breakdowns[key] = RiskBreakdown(codes, 0.0 if had else of_history, others, *(*rates, *about))
         return breakdowns
 
     def _contribution(

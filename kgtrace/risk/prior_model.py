@@ -36,7 +36,8 @@ def prior_model(targets: Sequence[Target], known: Known, design: Design) -> Risk
     means = {name: prior.mean for name, prior in named.items()} | _RECURRENCE
     means |= dict.fromkeys(("intercept", "known rate", "visits and never", "first visit"), 0)
     terms, ties = (np.tile([float(means[name]) for name in names], (count, 1)) for names in (TERMS, TIES))
-    weights = Weights(terms, ties, np.zeros(count), *np.zeros((2, 3, 0, count)), np.zeros((0, count)))
+    unlearnt = np.zeros((3, 0, count))
+    weights = Weights(terms, ties, np.zeros(count), unlearnt, unlearnt, np.zeros((0, count)))
     years = (design.horizon - design.min_gap) / YEAR if design.followed and design.horizon else 1
     rates = np.exp(np.nan_to_num(known.levels, nan=priors.USUAL_LEVEL - 2)) * max(years, 1 / YEAR)
     levels = np.log(np.expm1(rates))

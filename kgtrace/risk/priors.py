@@ -1,6 +1,6 @@
 """What the model believes before it sees a label, and how far labels may move it. All is in log-odds.
 
-These were set on the training and validation patients of the UCI diabetes and MEPS cohorts.
+These were set on the training and validation patients of the UCI diabetes cohort and of the two MEPS cohorts.
 """
 
 from typing import NamedTuple
@@ -30,8 +30,7 @@ _HISTORY = {
     "recent share, if chronic": 0.5,
 }
 _CODES = {
-    "any code": -0.03,
-    "chronic": 0.05,
+    "chronic": 0.0,
     "same body system": 0.1,
     "same block": 0.1,
     "same ccs": 0,
@@ -46,12 +45,15 @@ PRIORS = {
     **dict.fromkeys(("age unknown", "sex unknown"), Prior(0, 0.1, 0.1)),
     **dict.fromkeys(("years under 40", "years over 70"), Prior(0, 0.2, 0.1)),
     **dict.fromkeys(("age, once coded", "male, once coded"), Prior(0, 0.2, 0.1)),
+    "number of diagnoses": Prior(0.3, 0.3, 0.1),
     "known rate": Prior(0.5, 0.3, 0),
-    "known age": Prior(0.7, 0.25, 0.15),
-    "known sex": Prior(0.9, 0.15, 0.1),
-    "known factors": Prior(1, 0.25, 0.2),
+    "known age": Prior(0.65, 0.25, 0.08),
+    "known sex": Prior(0.85, 0.1, 0.1),
+    "known factors": Prior(1.2, 0.15, 0.1),
     **{name: Prior(mean, 0.5, 0.2) for name, mean in _HISTORY.items()},
     **{name: Prior(mean, 0.1, 0.03) for name, mean in _CODES.items()},
+    # Narrow, or every code would take the credit or the blame for a record's length.
+    "any code": Prior(0, 0.01, 0.01),
     **{name: Prior(mean, 0.05, 0.03) for name, mean in _GRAPH.items()},
     # Wider, since its worth depends on the graph: one with risk factors says more than PrimeKG's hierarchy.
     "best path": Prior(0.1, 0.2, 0.03),
@@ -62,7 +64,6 @@ OVER_TIME = PRIORS | {
     **dict.fromkeys(("years under 40", "years over 70"), Prior(0, 0.4, 0.3)),
     "male": Prior(0, 0.3, 0.25),
     **dict.fromkeys(("visits and never", "first visit"), Prior(0, 0.05, 0.03)),
-    "any code": PRIORS["any code"]._replace(mean=0),
 }
 
 # The log of the yearly rate at which the intercept is its mean.
@@ -76,9 +77,11 @@ TESTS_CARRIED_OVER = 0.5
 # The spread of a weight that the codes of one group share, and of one along their titles' meanings.
 GROUP_SPREADS = {"code": 0.1, "category": 0.1, "block": 0.07, "ccs": 0.1, "body system": 0.07, "node": 0.08}
 MEANING_SPREAD = 0.15
+# Both shrink by this where the prior knows who gets a disease, and the records have ages: less is then left to learn.
+LEFT_TO_LEARN = 0.7
 # Relative to those: a code's effect on all targets, its further effect once the target has been coded,
 # and the differences among a target's own codes.
-ACROSS_TARGETS = 0.5
+ACROSS_TARGETS = 0.2
 ONCE_CODED = 0.3
 OWN_CODES = 0.5
 # What is left of a code's effect on a new onset once the target has been coded.
@@ -87,4 +90,13 @@ CARRIED_OVER = 0.25
 # It is no guide over a stated time. It compares patients with as many visits, and where each illness makes one visit,
 # as in a registry, any two illnesses then seem to exclude each other.
 COMPANION_PATIENTS = 400
-COMPANION_SPREADS = (2, 2, 0.05)
+# It has these terms of its own, so that a code's weight gets no credit for the size of a record or for what is known.
+COMPANION = {
+    "intercept": Prior(-2, 2, 2),
+    "visits": Prior(0, 1, 0.5),
+    "codes": Prior(0, 0.3, 0.03),
+    "age": Prior(0, 0.3, 0.3),
+    "male": Prior(0, 0.3, 0.3),
+    "known age and sex": Prior(1, 0.3, 0.2),
+    "known factors": Prior(1, 0.5, 0.3),
+}

@@ -29,7 +29,7 @@ CARD_FILE, NAMES_FILE, ARRAYS_FILE = "model.json", "names.json", "arrays.npz"
 _NESTED = {"weights": Weights, "comorbidities": Comorbidities}
 _MEMBERS = ("trained_on", "validated_on")
 _OF_MODEL = ("chronic", "unlisted_ties", "thresholds", "references")
-_OF_KNOWN = ("effects", "levels", "curves")
+_OF_KNOWN = ("known.effects", "known.levels", "known.curves")
 _DAMAGE = (OSError, ValueError, KeyError, zipfile.BadZipFile)
 
 
@@ -39,7 +39,9 @@ def save_model(model: RiskModel, folder: Path) -> None:
     )
     names = {"terms": TERMS, "ties": TIES, "groups": model.group_names, "tests": model.scales.tests}
     known = model.known
-    arrays |= {"known.rates": known.parts.rates} | {f"known.{name}": getattr(known, name) for name in _OF_KNOWN}
+    arrays |= {"known.rates": known.parts.rates} | dict(
+        zip(_OF_KNOWN, (known.effects, known.levels, known.curves), strict=True)
+    )
     names |= {"prefixes": known.parts.prefixes, "illnesses": known.conditions}
     with drafting(folder) as draft:
         draft.mkdir(mode=0o700)
@@ -134,16 +136,18 @@ def load_model(folder: Path) -> RiskModel:
         else:
             private = _load_private(_private_name(folder))
         scales = Scales([(system, code) for system, code in names.get("tests", ())], arrays["scales"])
-        chronic, ties, *cuts = (
+        chronic, ties, cuts = (
             arrays["chronic"],
             arrays.get("unlisted_ties"),
-            arrays["thresholds"],
-            arrays["references"],
+            (arrays["thresholds"], arrays["references"]),
         )
         known = Known.nothing(len(card.targets))
         if "prefixes" in names:
-            parts, pooled = Partition(names["prefixes"], arrays["known.rates"]), (f"known.{n}" for n in _OF_KNOWN)
-            known = Known(parts, names["illnesses"], *map(arrays.__getitem__, pooled), card.sources)
+            parts, (effects, levels, curves) = (
+                Partition(names["prefixes"], arrays["known.rates"]),
+                map(arrays.__getitem__, _OF_KNOWN),
+            )
+            known = Known(parts, names["illnesses"], effects, levels, curves, card.sources)
         return RiskModel(card, described, names["groups"], chronic, ties, whole, private, scales, *cuts, known)
     except _DAMAGE as error:
         raise InputError(f"The risk model in {folder} is damaged ({error}). Restore it, or fit it again.") from error

@@ -1,6 +1,6 @@
 """Ablations: the same cases, with a part of the evidence taken away or made wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, get_args
 

@@ -24,7 +24,9 @@ def predictor_for(model: RiskModel, context: Context | None) -> Predictor:
         context = None
     if context and context.graph.digest != model.card.graph:
         if not context.graph.is_atlas:
-            warn("The risk model was fitted on another graph. Codes that it does not list are weighed without this one.")
+            warn(
+                "The risk model was fitted on another graph. Codes that it does not list are weighed without this one."
+            )
         context = None
     return Predictor(model, context.sources(model.card.embedder) if context else None)
 

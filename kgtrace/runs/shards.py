@@ -72,7 +72,7 @@ class Orders:
         cases = job.cases.part(0, 1), job.cases.targets_used
         graph = job.context.graph.place
         models = predictor, job.student, job.context.epidemiology.left_out
-        return cls(settings.model_copy(update=places), graph, job.info, choices, style, *cases, *models)
+        return cls(settings.model_copy(update=places), graph, job.info, choices, style, *(*cases, *models))
 
     def _job(self) -> Job:
         settings = self.settings

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Self
 
 from kgtrace.cohort.cohort import Cohort
-from kgtrace.epidemiology.knowledge import EffectsAfter, Epidemiology
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.knowledge import EffectsAfter, Epidemiology
 from kgtrace.epidemiology.provenance import mined_from
-from kgtrace.files.progress import note, warn
 from kgtrace.errors import InputError
 from kgtrace.evidence.paths import Reach
 from kgtrace.evidence.verifier import Verifier
+from kgtrace.files.progress import note, warn
 from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.knowledge import Knowledge, load_knowledge
 from kgtrace.linking.lexicon import Lexicon

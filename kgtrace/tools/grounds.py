@@ -58,7 +58,9 @@ def ties(state: ToolState, disease: Disease) -> list[Line]:
     shown = [found for found in routed if strength(found[1]) >= STRONG][:_TIES] or routed[:_WEAK_TIES]
     if not shown:
         return [Line(text=f"The graph has no good path from any of this patient's codes to {disease.name}.")]
-    return [Line(text=f"The graph ties these codes to {disease.name}. A path is an association, and need be no cause:")] + [
+    return [
+        Line(text=f"The graph ties these codes to {disease.name}. A path is an association, and need be no cause:")
+    ] + [
         Line(
             text=f"{say_coded(entry[0], state.patient.record.visits)} {say_tie(route.path, route.score)}",
             cites=[state.code(*entry), state.path(route)],

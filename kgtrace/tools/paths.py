@@ -9,11 +9,11 @@ from typing import Annotated
 from pydantic import Field
 
 from kgtrace.cohort.source import Code
-from kgtrace.evidence.effects import best_effect
 from kgtrace.cohort.targets import find_built_in
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.choices import MAX_HOPS, PATH_SHORTLIST, PATHS_A_TARGET
+from kgtrace.evidence.effects import best_effect
 from kgtrace.evidence.paths import STRONG, Reach, strength
 from kgtrace.evidence.sentences import capitalised, name_of, say_path, say_tie
 from kgtrace.graph.relations import CONDITION_TYPES, sense_of
@@ -92,7 +92,11 @@ def paths_between(
         found = _shortest(graph, sources[0], targets, limit or _SHORTEST_SHOWN, max_hops)
     else:
         routes = [route for route in Reach(lexicon(), targets).best_of(sources) if len(route.path.edges) <= max_hops]
-        direct = (GraphPath(nodes=pair, edges=(edge,)) for pair in product(sources, targets) for edge in graph.edges_between(*pair))
+        direct = (
+            GraphPath(nodes=pair, edges=(edge,))
+            for pair in product(sources, targets)
+            for edge in graph.edges_between(*pair)
+        )
         routes += filter(None, [best_effect([path for path in direct if sense_of(path.edges[0])], None)])
         found = _ranked(routes, sources, targets, limit or PATHS_A_TARGET)
     return PathsBetween(**dict(found), sources=sources, targets=targets, namesakes=namesakes)

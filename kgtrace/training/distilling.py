@@ -125,6 +125,7 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
             "max_length": length,
             "explains": bool(examples.rationales),
             "without_graph": bool(teaching.info.settings.get("without_graph")),
+            "reads_effects": bool(teaching.info.inputs.get("atlas")),
             "teacher": f"{teaching.info.settings['model']}{', with a risk model' if teaching.info.risk_model else ''}",
             "sources": teaching.info.sources,
             "visits": teaching.info.settings,

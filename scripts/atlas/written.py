@@ -61,6 +61,8 @@ def _without(prefix: str, others: set[str]) -> Iterator[str]:
 def _incidence(entry: dict[str, Any]) -> Iterator[Incidence]:
     if "per_1000" in entry:
         ratio = entry.get("men", 1)
-        shares = {"female": (1, 0), "male": (0, 1)}.get(entry.get("only", ""), (2 / (1 + ratio), 2 * ratio / (1 + ratio)))
+        shares = {"female": (1, 0), "male": (0, 1)}.get(
+            entry.get("only", ""), (2 / (1 + ratio), 2 * ratio / (1 + ratio))
+        )
         female, male = ([float(f"{rate * share / 1000:.2g}") for rate in entry["per_1000"]] for share in shares)
         yield Incidence(source=SOURCE, origin="model-written", ages=AGES, female=female, male=male)

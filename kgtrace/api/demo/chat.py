@@ -10,7 +10,6 @@ from kgtrace.api.chats import chat_setup
 from kgtrace.api.demo.inputs import demo_inputs
 from kgtrace.api.risk import fit
 from kgtrace.api.runs import trace
-from kgtrace.errors import InputError
 from kgtrace.files.cache import cache_folder, cached
 from kgtrace.files.progress import note
 from kgtrace.risk.card import RISK_FORMAT

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from kgtrace.apps.cli.options import (
-    GraphOption,
     Json,
     ModelOption,
     OptionalGraph,
@@ -89,7 +88,7 @@ def web(
 
 @flags_of(ChatSettings, without=("student", "tools_by", "base_url"))
 def mcp(
-    graph: GraphOption,
+    graph: OptionalGraph = None,
     patients: OptionalPatients = None,
     share_patients: Annotated[
         bool, Option("--share-patients", help="Let the assistant read the cohort. It may send it to another machine.")

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from typer import Option
 
 from kgtrace.apps.cli.options import (
-    GraphOption,
     Json,
     OptionalGraph,
     Patients,

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from kgtrace.api.demo import DEMO_MODEL
 from kgtrace.apps.cli.options import (
-    OptionalGraph,
     Json,
     ModelOption,
+    OptionalGraph,
     Patients,
     flags_of,
     given,

@@ -8,10 +8,10 @@ from click import ClickException
 from inspect_ai.model import Model, get_model
 
 from kgtrace.api.demo.inputs import demo_inputs
-from kgtrace.errors import InputError, KgtraceError
+from kgtrace.errors import KgtraceError
 from kgtrace.extras import needs_extra
-from kgtrace.graph.store import ATLAS
 from kgtrace.files.progress import note, printable
+from kgtrace.graph.store import ATLAS
 
 
 class TaskError(ClickException, KgtraceError):
