@@ -11,6 +11,7 @@ from typing import Literal
 import polars as pl
 
 from kgtrace.agents.case_prompt import style_for
+from kgtrace.cohort.codes import category_title
 from kgtrace.errors import InputError
 from kgtrace.files.cache import SEAL, file_digest
 from kgtrace.files.folders import Layout
@@ -135,7 +136,7 @@ async def build(
         umls_concepts(umls, ())
     fusion = Fusion(
         Embedder(embedder),
-        list(read_sources(graph)),
+        list(read_sources(graph, category_title)),
         list(read_sources(list(map(str, ontology)))),
         [Source(str(file), "edge table", read_edge_table(file, read_mapping(mapping))) for file in edges],
         umls,

@@ -61,6 +61,11 @@ def title_of(system: Coding, code: str) -> str | None:
     return titles(system).get(code) or titles(table_system(system)).get(code)
 
 
+def category_title(code: str) -> str | None:
+    """WHO's title of an ICD-10 category, or else that of ICD-10-CM."""
+    return title_of("icd10who", code)
+
+
 def codes_from(system: Coding, prefix: str) -> list[str]:
     """The codes and categories of the system's tables that begin so, retired ones included."""
     codes = _sorted_codes(system)

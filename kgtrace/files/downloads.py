@@ -43,6 +43,7 @@ def _mondo_mapping(name: str, commit: str) -> File:
     return _on_github(f"monarch-initiative/mondo/{commit}/src/ontology/mappings", f"mondo_{name}.sssom.tsv")
 
 
+_CATALONIA = "bsc-life/BiologicalClockOfMultimorbidity/28938be1/Data"
 DOWNLOADS = {
     "primekg": Download(
         (
@@ -72,6 +73,19 @@ DOWNLOADS = {
             _on_github("MASILab/pyPheWAS/2a8fff1d/pyPheWAS/resources", "phecode_map_v1_2_icd9.csv"),
         ),
         "PheCodes 1.2 of the PheWAS Catalog (Wei et al. 2017; Wu et al. 2019). Give the folder to --phecodes.",
+    ),
+    "epidemiology": Download(
+        (
+            _on_github(_CATALONIA, "age_diagnosis.txt"),
+            *(_on_github(f"{_CATALONIA}/networks", f"RR_net_men_{year}_{year + 1}.txt") for year in range(5)),
+            _on_github("EHDEN/Trajectories/8a18c78b/inst/extdata/brunak-validate", "event_pairs_for_validation.tsv"),
+            _on_github(
+                "bio-ontology-research-group/Causal-relations-between-diseases/2481ddd3/data", "DDC_full_graph.tsv"
+            ),
+        ),
+        "Catalonia's tables (Sánchez-Valle et al.) are under AGPL-3.0. Denmark's (Siggaard et al. 2020) are from a "
+        "package under GPL-3. The claims from papers (Toonsi et al. 2024) state no licence. Read these terms before "
+        "you share a graph of them. Give the folder to `kgtrace graph merge`.",
     ),
     "mdiec": Download(
         (),

@@ -15,6 +15,7 @@ from kgtrace.graph.contents import EDGES, INCIDENCE, NODES, Contents
 from kgtrace.graph.curies import CATEGORY, GROUP, cross_reference, curie, is_category, members
 from kgtrace.graph.fusion import Entry, fuse
 from kgtrace.graph.incidence import incidence_text, read_incidence
+from kgtrace.graph.published import Titles
 from kgtrace.graph.sources import Source, read_sources
 from kgtrace.graph.sssom import read_sssom
 from kgtrace.schema import Frozen
@@ -45,10 +46,12 @@ class MergeSummary(Frozen):
     repeats_and_loops: int
 
 
-def merge_graphs(places: Sequence[str], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:
+def merge_graphs(
+    places: Sequence[str], out: Path, xrefs: Sequence[Path] = (), titles: Titles = lambda _: None
+) -> MergeSummary:
     """Write a built graph into the new folder `out`. `xrefs` are SSSOM files, whose exact matches count."""
     check_output(out)
-    return merge_sources(list(read_sources(places)), out, xrefs)
+    return merge_sources(list(read_sources(places, titles)), out, xrefs)
 
 
 def merge_sources(sources: Sequence[Source], out: Path, xrefs: Sequence[Path] = ()) -> MergeSummary:

@@ -14,10 +14,15 @@ from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.bolt import is_address
 from kgtrace.graph.contents import CLAIMS, EDGES, NO_ATTRIBUTES, NODES, Contents
 from kgtrace.graph.obo import is_obo, read_obo
+from kgtrace.graph.published import Titles, published_graphs
+from kgtrace.graph.published_files import HEADERS, published_files
 from kgtrace.graph.store import load_graph
 
 _NAMESPACE_TYPES = ("biological_process", "molecular_function", "cellular_component")
-_CURE = "An input is a kg.csv, a built graph folder, an .obo file, or KGX tables of nodes and edges."
+_CURE = (
+    "An input is a kg.csv, a built graph folder, an .obo file, KGX tables of nodes and edges, "
+    "or what `kgtrace fetch epidemiology` downloads."
+)
 
 
 @dataclass(frozen=True)
@@ -30,24 +35,32 @@ class Source:
     rows: list[int] = field(default_factory=list)
 
 
-def read_sources(places: Sequence[str]) -> Iterator[Source]:
+def read_sources(places: Sequence[str], titles: Titles = lambda _: None) -> Iterator[Source]:
+    """`titles` names an ICD-10 category. Published tables come last, since several files may make one graph."""
+    published: list[Path] = []
     for place in places:
         path = Path(place).expanduser()
         if is_address(place) or (path / DESCRIPTION).exists() or (path / "offsets.npy").exists():
             yield _graph(place)
         elif path.is_dir():
             files = [file for part in ("nodes", "edges") for file in sorted(path.glob(f"*{part}.*sv*"))]
-            if not files:
+            tables = [] if files else published_files(path)
+            if not (files or tables):
                 raise InputError(f"{path} holds no built graph, and no nodes.tsv or edges.tsv. {_CURE}")
-            yield from read_sources(list(map(str, files)))
+            published += tables
+            yield from read_sources(list(map(str, files)), titles)
         elif is_obo(path):
             yield Source(place, "OBO", _ontology(path))
         else:
             try:
-                layout = layout_of(path, [kgx.EDGE_COLUMNS, primekg.COLUMNS, kgx.NODE_COLUMNS], comment="#")
+                layout = layout_of(path, [kgx.EDGE_COLUMNS, primekg.COLUMNS, kgx.NODE_COLUMNS, *HEADERS], comment="#")
             except InputError as error:
                 raise InputError(f"{error} {_CURE}") from error
-            yield (_kgx_edges, _graph, _kgx_nodes)[layout](place)
+            if layout < len(readers := (_kgx_edges, _graph, _kgx_nodes)):
+                yield readers[layout](place)
+            else:
+                published.append(path)
+    yield from (Source(*graph) for graph in published_graphs(published, titles))
 
 
 def _graph(place: str) -> Source:

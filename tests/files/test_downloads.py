@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from kgtrace.files.downloads import DOWNLOADS
+from tests.graph.test_published import write_tables
 from tests.support.command import run
 
 CONTENT = b"relation,x_id\n" * 200_000
@@ -38,6 +39,16 @@ def test_a_bad_download_leaves_no_file(mirror, name, message):
     result = run("fetch", "primekg", "--to", "data", "--url", f"{mirror}/{name}")
     assert (result.code, list(Path("data").iterdir())) == (2, [])
     assert message in result.err
+
+
+def test_fetched_epidemiology_states_its_licences_and_a_page_in_its_place_is_discarded(mirror):
+    page = Path(write_tables()) / "DDC_full_graph.tsv"
+    claims = page.read_text()
+    page.write_text("<html>Please sign in</html>")
+    assert "is not DDC_full_graph.tsv" in run("fetch", "epidemiology", "--to", "data", "--url", f"{mirror}/tables").err
+    page.write_text(claims)
+    result = run("fetch", "epidemiology", "--to", "data", "--url", f"{mirror}/tables")
+    assert ("AGPL-3.0" in result.err, len(list(Path(result.out.strip()).iterdir()))) == (True, 8)
 
 
 def test_fetched_mondo_serves_the_linker_and_a_page_in_its_place_is_discarded(mirror, starter_file, starter):

@@ -17,7 +17,8 @@ from kgtrace.settings import LabelSettings, TargetSettings
 
 def fetch(
     names: Annotated[
-        list[str], Argument(metavar="NAME...", help="What to download: primekg, mondo, phecodes or mdiec.")
+        list[str],
+        Argument(metavar="NAME...", help="What to download: primekg, mondo, phecodes, epidemiology or mdiec."),
     ],
     to: Annotated[Path | None, Option(metavar="DIR", help="Where to put it. [default: the cache]")] = None,
     url: Annotated[str | None, Option(help="A mirror of the file, of a folder of files, or of mdiec's record.")] = None,
@@ -29,11 +30,14 @@ def fetch(
     def check(file: Path) -> object:
         from kgtrace.cohort.phecodes import read_phecode_file
         from kgtrace.graph.obo import read_obo
+        from kgtrace.graph.published_files import read_published
         from kgtrace.graph.sssom import read_sssom
 
         if file.name.startswith("phecode"):
             return read_phecode_file(file)
-        return read_obo(file) if file.suffix == ".obo" else read_sssom(file)
+        if file.name.endswith(".sssom.tsv"):
+            return read_sssom(file)
+        return read_obo(file) if file.suffix == ".obo" else read_published(file)
 
     for name, download in [(name, downloads.find_download(name)) for name in names]:
         note(f"{name}: {download.notice}")

@@ -70,7 +70,8 @@ def paths(
 @app.command()
 def merge(
     inputs: Annotated[
-        list[str], Argument(metavar="INPUT...", help="kg.csv files, built graphs, OBO files, KGX nodes and edges.")
+        list[str],
+        Argument(metavar="INPUT...", help="kg.csv files, built graphs, OBO files, KGX tables, published epidemiology."),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="A new folder for the built graph.")],
     graph: Annotated[str | None, Option(metavar="G", help="A graph to add them to: the first input.")] = None,
@@ -82,10 +83,11 @@ def merge(
     Nodes are matched by id and cross reference.
     """
     from kgtrace.apps.cli.graph_tables import render_merge
+    from kgtrace.cohort.codes import category_title
     from kgtrace.graph.merge import merge_graphs
 
     places = list(dict.fromkeys([graph, *inputs] if graph else inputs))
-    merged = merge_graphs(places, out.expanduser(), xrefs or ())
+    merged = merge_graphs(places, out.expanduser(), xrefs or (), category_title)
     print_json(merged.model_dump()) if json else print_result(*render_merge(merged, out))
 
 
