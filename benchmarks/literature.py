@@ -1,7 +1,7 @@
 """The literature pipeline on MDIEC and on the papers in the shared data.
 
 Usage: python -m benchmarks.literature WORK_FOLDER [PART...], with the parts: extraction, speed, refinement, selection,
-graph and import. It resumes in that folder. The parts speed and graph need the first one's extractor.
+effects, graph and import. It resumes in that folder. The parts speed, effects and graph need the first one's extractor.
 """
 
 import asyncio
@@ -13,6 +13,8 @@ import shutil
 import sys
 import time
 import zlib
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -22,18 +24,22 @@ import kgtrace
 from benchmarks.measure import DATA, KGTRACE, SUBGRAPH, measure, report
 from benchmarks.risk import COHORTS
 from kgtrace.evidence.studies import is_reported
+from kgtrace.graph.effect_columns import to_attributes
 from kgtrace.literature.corpus.files import read_gold
 from kgtrace.literature.dictionary import Dictionary
 from kgtrace.literature.library import Library
+from kgtrace.literature.papers.paper import Paper, Passage
 from kgtrace.literature.papers.reading import read_papers
+from kgtrace.literature.ratios import ratios_in
 from kgtrace.literature.refining import Refined
 from kgtrace.literature.scores import score_sentences
 from kgtrace.literature.selecting import select_sentences
-from kgtrace.literature.sentences import ENTITY_TYPES, RELATION_TYPES, Sentence
+from kgtrace.literature.sentences import ENTITY_TYPES, RELATION_TYPES, Entity, Relation, Sentence
 from kgtrace.literature.spans.card import CARD_FILE
 from kgtrace.literature.spans.extractor import SpanExtractor
 from kgtrace.literature.spans.fitting import Settings
 from kgtrace.literature.spans.training import run_training, train_extractor
+from kgtrace.literature.triplets import Triplet, triplets_of
 from kgtrace.llm.local import LocalModel
 
 MDIEC, ARTICLES = DATA / "literature" / "mdiec", DATA / "literature" / "articles"
@@ -110,6 +116,45 @@ def selection(work: Path) -> None:
             )
 
 
+def pubtator_sentences(file: Path) -> Iterator[Sentence]:
+    """With the corpus's mentions, and a risk between each chemical and each disease that it is said to induce."""
+    for record in gzip.decompress(file.read_bytes()).decode().strip().split("\n\n"):
+        title, abstract, *lines = record.strip().splitlines()
+        rows = [line.split("\t") for line in lines]
+        induced = {(row[2], row[3]) for row in rows if row[1] == "CID"}
+        mentions = [(int(row[1]), int(row[2]), row[5]) for row in rows if row[1] != "CID"]
+        passages = [Passage(part="abstract", text=line.split("|", 2)[2]) for line in (title, abstract)]
+        for sentence, _ in Paper(pmid=title.partition("|")[0], passages=passages).sentences():
+            own = [m for m in mentions if m[0] - sentence.start >= 0 and m[1] - sentence.start <= len(sentence.text)]
+            entities = [Entity(start - sentence.start, end - sentence.start, "disease") for start, end, _ in own]
+            pairs = (
+                pair for pair in product(range(len(own)), repeat=2) if (own[pair[0]][2], own[pair[1]][2]) in induced
+            )
+            yield sentence.labelled(entities, [Relation(*pair, "risk_factor_of") for pair in pairs])
+
+
+def effects(work: Path) -> None:
+    """The rules were written on the articles. These are the other corpora's sentences, to be read against each ratio."""
+    pubtator = sorted((DATA / "literature" / "linking").glob("*.pubtator.gz"))
+    every = [*gold_of("dev"), *gold_of("test_sample"), *(s for file in pubtator for s in pubtator_sentences(file))]
+    gold = list({sentence.text: sentence for sentence in every if ratios_in(sentence.text)}.values())
+    report("Sentences with a ratio, and their ratios", (len(gold), sum(len(ratios_in(s.text)) for s in gold)))
+    passage = Passage(part="abstract", text="")
+    extracted = asyncio.run(SpanExtractor.load(work / "extractor").extract(gold))
+    for labels, sentences in (("the span model's", extracted), ("the corpora's", gold)):
+        attached: list[Triplet] = [
+            triplet
+            for sentence in sentences
+            for triplet in triplets_of(Paper(passages=[passage]), [(sentence, passage)])[0]
+            if triplet.effect
+        ]
+        report(f"Effect sizes attached, with {labels} entities and relations", len(attached))
+        for t in random.Random(0).sample(attached, min(50, len(attached))):
+            print(
+                f"{t.head.name} | {t.relation} | {t.tail.name} | {t.effect and to_attributes(t.effect)}\n  {t.sentence}"
+            )
+
+
 def graph(work: Path) -> None:
     build = [*KGTRACE, "literature", "build", ARTICLES / "jats", ABSTRACTS, "--extractor", work / "extractor"]
     print(cost := measure(*build, "--graph", SUBGRAPH, "--out", work / "mdkg"), cost.output)
@@ -171,7 +216,9 @@ def importing(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (extraction, speed, refinement, selection, graph)} | {"import": importing}
+    parts = {part.__name__: part for part in (extraction, speed, refinement, selection, effects, graph)} | {
+        "import": importing
+    }
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
@@ -10,7 +10,7 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
-from kgtrace.evidence.studies import best_first, fits, is_denied, is_reported, trust
+from kgtrace.evidence.studies import best_first, fits, is_denied, is_reported, trust, walkable
 from kgtrace.graph.curies import GROUP
 from kgtrace.graph.relations import CONDITION_TYPES, Kind, kind_of, sense_of
 from kgtrace.graph.store import Numbers
@@ -120,7 +120,7 @@ class Reach:
         self._lexicon, self._graph, self.targets = lexicon, graph, tuple(targets)
         self._bridges: dict[str, bool] = {}
         self._ends = np.array([graph.number(node) for node in targets], np.int64)
-        self._kinds = np.array([kind_of(edge.relation) for edge in graph.edge_kinds])
+        self._kinds = np.where(graph.tabulated, "", [kind_of(edge.relation) for edge in graph.edge_kinds])
         self._routes: dict[str, list[Route]] = {}
         self._directs: dict[str, list[Route]] = {}
         self._denied = set(graph.around(self._ends, self._kinds == "negative")[1].tolist())
@@ -207,7 +207,7 @@ class Reach:
 
         An ontology that says which is the parent takes the place of PrimeKG's edge, which does not.
         """
-        edges = self._graph.edges_between(start, end)
+        edges = walkable(self._graph.edges_between(start, end))
         kinds = {kind_of(edge.relation) for edge in edges if not is_reported(edge)}
         if is_denied(edges) or "inheritance" in kinds or (move == _KIN and "subtype" in kinds):
             return None
@@ -243,7 +243,7 @@ class Reach:
             if number:
                 middles = nodes[:, 0]
                 allowed = np.array([self._may_bridge(self._graph.at(m)) for m in middles.tolist()], bool)
-                degrees = self._graph.degrees_in(middles, {kind for kind, _ in moves})
+                degrees = self._degrees_in(middles, {kind for kind, _ in moves})
                 nodes, scores = nodes[allowed], (scores * degrees**-HUB_EXPONENT)[allowed]
             which, starts = self._step(nodes[:, 0], move)
             fresh = ~np.isin(starts, self._ends)
@@ -256,11 +256,11 @@ class Reach:
         things = ~self._graph.table["type"].gather(middles).is_in(CONDITION_TYPES).to_numpy()
         targets, (middles, first) = targets[things], np.unique(middles[things], return_index=True)
         # The most particular gene or drug comes first, and so is the one that is shown.
-        order = np.argsort(self._graph.degrees_in(middles, {kind}), kind="stable")
+        order = np.argsort(self._degrees_in(middles, {kind}), kind="stable")
         middles, targets = middles[order], targets[first][order]
         which, starts = self._step(middles, move)
         sources, back, shared = np.unique(starts, return_inverse=True, return_counts=True)
-        own = self._graph.degrees_in(sources, {kind})
+        own = self._degrees_in(sources, {kind})
         strengths = np.sqrt((shared - 1) / (np.sqrt(own * len(middles)) + _SMALL_SET))
         nodes = np.column_stack([starts, middles[which], self._ends[targets[which]]])
         fresh = ~np.isin(starts, self._ends)
@@ -281,14 +281,18 @@ class Reach:
         keep = (graph.table["type"].gather(plain) == "disease").to_numpy() == sense
         return np.concatenate([which, other[keep]]), np.concatenate([starts, plain[keep]])
 
+    def _degrees_in(self, numbers: Numbers, kinds: Collection[Kind]) -> Numbers:
+        """How many neighbours each node has by the edges of these kinds that may be walked."""
+        return np.bincount(self._graph.around(numbers, np.isin(self._kinds, list(kinds)))[0], minlength=len(numbers))
+
     def _may_bridge(self, node: Node) -> bool:
         """A condition that clinicians know: no catch-all, and no rare syndrome with its many features."""
         if node.id in self._bridges:
             return self._bridges[node.id]
         number = np.array([self._graph.number(node)])
-        family = self._graph.degrees_in(number, {"hierarchy", "subtype"})[0]
-        features = self._graph.degrees_in(number, {"feature"})[0] if node.type == "disease" else 0
-        ties = family + self._graph.degrees_in(number, {"risk"})[0]
+        family = self._degrees_in(number, {"hierarchy", "subtype"})[0]
+        features = self._degrees_in(number, {"feature"})[0] if node.type == "disease" else 0
+        ties = family + self._degrees_in(number, {"risk"})[0]
         empty = _CATCH_ALL.search(node.name) or _is_inheritance(node)
         plain = family <= LARGEST_FAMILY and features <= ties and not empty
         known = not self._is_whole_organ(node) and self._lexicon.is_everyday(node)
@@ -297,7 +301,7 @@ class Reach:
     def _is_whole_organ(self, node: Node) -> bool:
         """Such as "lung disease": true of a patient, and too broad to reason from."""
         number = np.array([self._graph.number(node)])
-        return bool(_ORGAN.fullmatch(node.name) and self._graph.degrees_in(number, {"hierarchy", "subtype"})[0] > 5)
+        return bool(_ORGAN.fullmatch(node.name) and self._degrees_in(number, {"hierarchy", "subtype"})[0] > 5)
 
 
 def _is_inheritance(node: Node) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from kgtrace.graph.relations import kind_of
+from kgtrace.graph.relations import is_tabulated, kind_of
 from kgtrace.graph.store import Graph
-from kgtrace.schema import Edge, GraphPath, Record, Route
+from kgtrace.schema import Edge, GraphPath, Record, Route, Sex
 
 POPULATION = ("sample_size", "age", "gender", "race", "education", "employment", "cohort")
 GROUPS = {
@@ -20,7 +20,7 @@ GROUPS = {
     "adults": r"(?<!older )adults?",
 }
 _AGES = {"children": (0, 19), "adults": (18, 200), "older adults": (60, 200)}
-_SEXES = {"women": "female", "men": "male"}
+_SEXES: dict[str, Sex] = {"women": "female", "men": "male"}
 _LEAST_TRUST, _FULL_CONFIDENCE = 0.45, 3.0
 
 
@@ -45,6 +45,12 @@ def groups_in(text: str) -> frozenset[str]:
     return frozenset(group for group, words in GROUPS.items() if re.search(rf"(?i)\b(?:{words})\b", text))
 
 
+def sex_in(conditions: str) -> Sex | None:
+    """The one sex that these conditions name, if they do."""
+    sexes = [sex for group, sex in _SEXES.items() if group in groups_in(conditions)]
+    return sexes[0] if len(sexes) == 1 else None
+
+
 def fits(edge: Edge, record: Record | None = None) -> bool:
     """A finding in animals fits nobody. An unknown age or sex rules nothing out, and the condition is shown."""
     groups = groups_in(said(edge, "conditions"))
@@ -66,10 +72,14 @@ def best_first(edges: Iterable[Edge]) -> list[Edge]:
     return sorted(edges, key=lambda edge: (-trust(edge), bool(said(edge, "conditions")), bool(said(edge, "hedged"))))
 
 
+def walkable(edges: Iterable[Edge]) -> list[Edge]:
+    return [edge for edge in edges if not (edge.effect and is_tabulated(edge.effect.origin))]
+
+
 def is_denied(edges: Sequence[Edge]) -> bool:
     """Of two nodes' edges. A curated denial settles it. Papers' denials must match in number what affirms the tie."""
     denying, affirming = (
-        [edge for edge in edges if (kind_of(edge.relation) == "negative") == side and fits(edge)]
+        [edge for edge in walkable(edges) if (kind_of(edge.relation) == "negative") == side and fits(edge)]
         for side in (True, False)
     )
     telling = [edge for edge in affirming if kind_of(edge.relation) != "other"]
@@ -84,7 +94,9 @@ def fitted(route: Route | None, record: Record, graph: Graph) -> Route | None:
         return route
     edges = []
     for edge, pair in zip(route.path.edges, pairwise(route.path.nodes), strict=True):
-        alike = (e for e in graph.edges_between(*pair) if (e.relation, e.forward) == (edge.relation, edge.forward))
+        alike = (
+            e for e in walkable(graph.edges_between(*pair)) if (e.relation, e.forward) == (edge.relation, edge.forward)
+        )
         fitting = [other for other in (edge, *best_first(alike)) if fits(other, record)]
         if not fitting:
             return None

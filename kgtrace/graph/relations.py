@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Literal
 
-from kgtrace.schema import Edge
+from kgtrace.schema import Edge, Origin
 
 Kind = Literal[
     "hierarchy", "subtype", "feature", "gene", "treatment", "risk", "association", "inheritance", "negative", "other"
@@ -92,6 +92,11 @@ def is_directed(relation: str, *, if_unknown: bool = False) -> bool:
 def sense_of(edge: Edge) -> bool | None:
     """Whether an edge is walked as its kind runs: cause to effect, subtype to parent, disease to feature."""
     return None if edge.forward is None else edge.forward != reading_of(edge.relation)[1]
+
+
+def is_tabulated(origin: Origin | None) -> bool:
+    """Whether an effect is from a table of pairs of diseases. These are too dense for a walk to mean much."""
+    return origin not in (None, "paper")
 
 
 def names_common_conditions(relation: str) -> bool:

@@ -24,7 +24,7 @@ from kgtrace.graph.incidence import read_incidence
 from kgtrace.graph.neo4j_store import Neo4jStore
 from kgtrace.graph.obo import is_obo
 from kgtrace.graph.primekg import read_primekg
-from kgtrace.graph.relations import Kind, kind_of
+from kgtrace.graph.relations import Kind, is_tabulated, kind_of
 from kgtrace.graph.search import Neighbourhood, ShortestPaths
 from kgtrace.schema import Edge, GraphPath, Incidence, Node
 
@@ -38,7 +38,8 @@ class Graph:
 
     Inside the package a node is also known by its number, its row in `table`. `edge_kinds` lists
     each relation with its source and direction, and without attributes. `origins` says for each of these where
-    its edges' effects come from, and is None for edges that have no effect.
+    its edges' effects come from, and is None for edges that have no effect. `tabulated` marks
+    those that are mined, published or model-written.
     """
 
     def __init__(self, store: Store, place: str = "") -> None:
@@ -47,6 +48,7 @@ class Graph:
         self.digest = store.description.digest
         self.edge_kinds = store.description.edge_kinds()
         self.origins = store.description.origins()
+        self.tabulated = np.array([is_tabulated(origin) for origin in self.origins], bool)
         self._kinds = [kind_of(edge.relation) for edge in self.edge_kinds]
         self.at: Callable[[int], Node] = cache(partial(_node_at, self.table))
         self._shown_edges: dict[tuple[int, int], Edge] = {}

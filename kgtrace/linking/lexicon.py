@@ -98,8 +98,8 @@ class Lexicon:
     def familiarity(self, node: Node) -> float:
         """How often clinicians meet a condition. A graph has no prevalence, so mentions on drug labels stand in."""
         twins = np.array([self.graph.number(twin) for twin in self.twins(node)])
-        counted = np.array([names_common_conditions(edge.relation) for edge in self.graph.edge_kinds])
-        return math.log1p(len(self.graph.around(twins, counted)[0]))
+        counted = np.array([names_common_conditions(edge.relation) for edge in self.graph.edge_kinds], bool)
+        return math.log1p(len(self.graph.around(twins, counted & ~self.graph.tabulated)[0]))
 
     @cached_property
     def _codes(self) -> dict[str, list[tuple[System, str]]]:

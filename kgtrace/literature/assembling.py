@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from kgtrace.errors import CallError
+from kgtrace.evidence.studies import sex_in
 from kgtrace.graph.contents import CLAIMS, NODES, Contents
+from kgtrace.graph.effect_columns import to_attributes
 from kgtrace.graph.relations import NEGATED, is_directed
 from kgtrace.literature.aligning import Mention
 from kgtrace.literature.confidence import confidence_of, parts_of
@@ -21,7 +23,7 @@ from kgtrace.literature.refining import PASS_MARK, score_of
 from kgtrace.literature.triplets import LOWERS, STUDIED, End, Triplet
 from kgtrace.literature.vocabularies import NODE_TYPES
 from kgtrace.llm.interface import Model
-from kgtrace.schema import Node
+from kgtrace.schema import Effect, Node
 
 SOURCE = "MDKG"
 # Nodes' ids, with the relation between them.
@@ -41,9 +43,9 @@ def mention_of(end: End) -> Mention:
 
 
 def grouped(reports: Sequence[Report], nodes: Mapping[Mention, tuple[Node, str]]) -> dict[Claim, list[Report]]:
-    """Of a paper's sentences on one claim under the same conditions, the surest is kept."""
+    """Of a paper's sentences on one claim under the same conditions, the surest is kept, or one with a ratio."""
     best: dict[Claim, dict[object, Report]] = defaultdict(dict)
-    for report in sorted(reports, key=lambda report: (report.triplet.hedged, -report.triplet.score)):
+    for report in sorted(reports, key=lambda r: (not r.triplet.effect, r.triplet.hedged, -r.triplet.score)):
         triplet = report.triplet
         ends = [nodes[mention_of(end)][0].id for end in (triplet.head, triplet.tail)]
         head, tail = ends if is_directed(triplet.relation, if_unknown=True) else sorted(ends)
@@ -108,6 +110,13 @@ def contents_of(
     return Contents.from_rows(pl.DataFrame(rows, NODES, orient="row"), pl.DataFrame(edges, schema, orient="row"))
 
 
+def _in_its_people(effect: Effect, report: Report) -> Effect:
+    conditions = "; ".join(report.triplet.conditions)
+    cohort = report.population.facts.get("cohort") if report.triplet.is_own else None
+    population = ", ".join(filter(None, (conditions, cohort)))
+    return effect.model_copy(update={"population": population or None, "sex": sex_in(conditions)})
+
+
 def _attributes(
     claim: Claim, claims: Mapping[Claim, list[Report]], impact: Mapping[str, float], now: int | None
 ) -> Iterator[str]:
@@ -136,6 +145,7 @@ def _attributes(
             "papers": len(papers),
             "papers_against": against,
             **(report.population.facts if triplet.is_own else {}),
+            **(to_attributes(_in_its_people(triplet.effect, report)) if triplet.effect else {}),
         }
         yield json.dumps(
             {name: str(value) for name, value in attributes.items() if value}, ensure_ascii=False, sort_keys=True

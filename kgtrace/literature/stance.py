@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from kgtrace.literature.ratios import ratios_in
 from kgtrace.literature.sentences import Entity
 
 # `asked` is an aim, a method or a hypothesis. `lowered` is a risk that goes down. `unclear` makes no edge at all.
@@ -62,9 +63,6 @@ _TAKEN_BACK = re.compile(
     r"|significan\w+|adjust\w+|correct\w+|controlling|placebo)\b"
 )
 _P_VALUE = re.compile(r"(?i)\bp(?:[- ]?values?)? ?([=>\u2265<\u2264]) ?(0? ?\. ?\d+)")
-_INTERVAL = re.compile(
-    r"\b(?:[aA]?(?:OR|HR|RR)|(?:odds|hazard|risk) ratio)\b[^;)]*?CI\W{1,3}(\d+\.\d+)\D{1,5}(\d+\.\d+)"
-)
 
 
 def stance_of(text: str, head: Entity, tail: Entity, relation: str) -> Stance:
@@ -110,4 +108,5 @@ def _is_by_chance(text: str) -> bool:
     """A p-value over 0.05, or a ratio whose interval holds 1."""
     values = ((sign, float(value.replace(" ", ""))) for sign, value in _P_VALUE.findall(text))
     weak = any(value > 0.05 or (value == 0.05 and sign in ">\u2265") for sign, value in values)
-    return weak or any(float(low) < 1 < float(high) for low, high in _INTERVAL.findall(text))
+    effects = (ratio.effect for ratio in ratios_in(text) if ratio.effect)
+    return weak or any(effect.low and effect.high and effect.low < 1 < effect.high for effect in effects)

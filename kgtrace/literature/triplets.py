@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from kgtrace.evidence.studies import GROUPS, groups_in
 from kgtrace.graph.relations import NEGATED
 from kgtrace.literature.abbreviations import long_forms
+from kgtrace.literature.effect_sizes import effect_of
 from kgtrace.literature.papers.paper import TITLE, Paper, Passage
 from kgtrace.literature.sentences import Entity, Relation, Sentence, key_of
 from kgtrace.literature.stance import Stance, clauses_around, stance_of
-from kgtrace.schema import Frozen
+from kgtrace.schema import Effect, Frozen
 
 LOWERS, STUDIED = "associated_with_decreased_likelihood_of", "studied_to_treat"
 _NO_EDGES = ("abbreviation_for", "located_in", "occurs_in")
@@ -55,6 +56,7 @@ class Triplet(Frozen):
     section: str
     is_own: bool
     method: str | None = None
+    effect: Effect | None = None
 
     @property
     def pair(self) -> frozenset[str]:
@@ -94,6 +96,7 @@ def triplets_of(paper: Paper, read: Sequence[tuple[Sentence, Passage]]) -> tuple
                         section=passage.heading or passage.part,
                         is_own=is_own,
                         method=method if is_own else None,
+                        effect=effect_of(sentence, relation, stance),
                     )
                 )
     kept = _without_own_contradictions(found)
