@@ -134,7 +134,7 @@ def pubtator_sentences(file: Path) -> Iterator[Sentence]:
 
 
 def effects(work: Path) -> None:
-    """The rules were written on the articles. These are the other corpora's sentences, to be read against each ratio."""
+    """The rules were written on the articles. This prints what they attach in the other corpora, to be read."""
     pubtator = sorted((DATA / "literature" / "linking").glob("*.pubtator.gz"))
     every = [*gold_of("dev"), *gold_of("test_sample"), *(s for file in pubtator for s in pubtator_sentences(file))]
     gold = list({sentence.text: sentence for sentence in every if ratios_in(sentence.text)}.values())

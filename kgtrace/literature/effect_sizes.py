@@ -21,7 +21,7 @@ _ASIDE = re.compile(
     r"(?i)\b(?:compared (?:with|to)|than|versus|vs|relative to|(?:adjust\w+|controlling) for)\b[^()\[\];]*?(?=[(\[;]|$)"
 )
 _BRACKET = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_JOINED = re.compile(r"(?i)[ ,]*(?:,|/|\b(?:and|or|nor|plus|as well as)\b)[ /]*(?:\w+ ){0,2}")
+_JOINED = re.compile(r"(?i)[ ,]*(?:,|/|\b(?:and|or|nor|with|plus|as well as)\b)[ /]*(?:\w+ ){0,2}")
 _BREAK = re.compile(r"(?i)\b(and|or|but|whereas|while|with|especially|particularly|only)\b|;")
 _WORDS_BETWEEN, _WORDS_BETWEEN_IN_A_LIST = 10, 3
 
@@ -34,16 +34,18 @@ def effect_of(sentence: Sentence, relation: Relation, stance: Stance) -> Effect 
     clause = clauses_around(sentence.text, min(e.start for e in pair), max(e.end for e in pair))[0]
     names = _names(sentence, pair, ratios)
     anchors = [_anchor(sentence.text, ratio, names, is_one_of_several=len(ratios) > 1) for ratio in ratios]
-    own = [(ratio, anchor) for ratio, anchor in zip(ratios, anchors, strict=True) if anchor in pair]
+    own = [(ratio, anchor) for ratio, anchor in zip(ratios, anchors, strict=True) if anchor and anchor in pair]
     if len(own) != 1 or None in anchors or _NOT_OF_A_PAIR.search(clause):
         return None
     ((ratio, anchor),) = own
-    other = pair[anchor == pair[0]]
-    # In a list, each item has its own ratio, so the item may be joined to others. What they all bear on may not.
-    single = pair if len(ratios) == 1 else (other,)
+    other, between = pair[anchor == pair[0]], sentence.text[min(e.end for e in pair) : max(e.start for e in pair)]
+    # The items of a list each have their own ratio, so they may be joined to each other.
+    unmeasured = [name for name in names if name not in anchors and (len(ratios) == 1 or name.end <= anchor.start)]
     if (
         sentence.text[ratio.start : ratio.value_at] not in clause
-        or any(_is_one_of_several(sentence.text, end, names, pair) for end in single)
+        or _is_one_of_several(sentence.text, other, names, pair)
+        or _is_one_of_several(sentence.text, anchor, unmeasured, pair)
+        or (len(ratios) > 1 and re.search(r"(?i)\bthan\b", between))
         or any(name not in pair for name in _partners(sentence, anchor) if name in names)
         or _has_more_figures(sentence.text, ratio, ratios)
     ):

@@ -57,7 +57,11 @@ def ratios_in(text: str) -> list[Ratio]:
             continue
         measure = _MEASURES[name["long"][0].lower() if name["long"] else name["short"][-2].lower()]
         end = (interval or value).end()
-        is_unread = not interval and re.match(r"(?i)[^)]{0,40}(\bci\b|confidence)", text[end:])
+        is_unread = not interval and bool(re.match(r"(?i)[^)]{0,40}(\bci\b|confidence)", text[end:]))
+        # Some exports drop a raised point, which turns 1.65 into 165.
+        is_unread = is_unread or (
+            len(value["value"]) > 1 and not re.search(r"[.\u00b7]", text[value.start("value") : end])
+        )
         found.append(
             Ratio(name.start(), value.start("value"), end, None if is_unread else _effect(measure, value, interval))
         )

@@ -27,6 +27,7 @@ _EMPTY = re.compile(
     r"|questionnaire|instrument"
     r"|patient|participant|subject|control|placebo|sham|usual care|treatment as usual|wait(?:ing)? list|stud(?:y|ie)"
     r"|(?:randomi[sz]ed |controlled |clinical |double blind |placebo )*trial|meta analysi|efficacy|effect|response"
+    r"|(?:odds|hazard|risk) ratio|relative risk"
     r"|baseline|ci|sd|or|hr)(?:e?s)?(?: group| arm| condition)?|[\W\d]+|.|.*[(\[][^)\]]*|[^(\[]*[)\]].*"
 )
 _METHODS = re.compile(

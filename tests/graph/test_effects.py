@@ -5,10 +5,12 @@ import networkx as nx
 import pytest
 
 import kgtrace
+from kgtrace.evidence.paths import Reach
 from kgtrace.graph.arrays import write_built
 from kgtrace.graph.effects import category_node, contents_of, effect_table
 from kgtrace.graph.export import export_graph
 from kgtrace.graph.merge import merge_graphs
+from kgtrace.linking.lexicon import Lexicon
 from kgtrace.schema import Effect, Incidence
 from tests.support.command import run
 
@@ -143,3 +145,16 @@ def test_a_graph_without_effects_lists_no_edge_to_say_so(starter, monkeypatch):
     monkeypatch.setattr(starter.store, "contents", None)
     assert effect_table(starter).schema == effect_table(kgtrace.load_graph(stored("graph"))).schema
     assert effect_table(starter).is_empty()
+
+
+@pytest.mark.parametrize(("origin", "walked"), [("paper", True), ("published", False), ("mined", False)])
+def test_ranked_paths_use_only_a_papers_effects(origin, walked):
+    effect = {"effect_measure": "RR", "effect_value": "2", "effect_origin": origin}
+    lowers = {"predicate": "biolink:associated_with_decreased_likelihood_of", "effect_value": "0.5"}
+    target = {"object": "MONDO:0005252"}
+    merge_rows(target | effect, target | {"subject": "X:b"}, target | effect | lowers | {"subject": "X:b"})
+    lexicon = Lexicon(graph := kgtrace.load_graph("merged"))
+    reach, (a, b) = Reach(lexicon, [graph.node("heart failure")]), map(graph.node, "ab")
+    assert (bool(reach.routes(a)), lexicon.familiarity(a) > 0) == (walked, walked)
+    # b has a plain edge too, which only an effect that is walked can deny.
+    assert bool(reach.routes(b)) != walked

@@ -19,6 +19,7 @@ from tests.support.papers import marked
         ("(HR 1.3, p < 0.01)", ("hazard ratio", 1.3, None, None)),
         ("(OR 2.1, 99% CI 1.2-3.6)", ("odds ratio", 2.1, None, None)),
         ("(OR 2.1, 95% CI 2.4-3.0)", None),
+        ("(OR 165, 95% CI 159-171)", None),
         ("(OR 2,1, 95% CI 1,4-3,0)", None),
         ("a dose of 2.5 or 3.5 mg, an HR of 72 and RR 16.5 bpm", None),
     ],
@@ -44,6 +45,7 @@ def test_a_ratio_is_read_with_its_interval(text, expected):
         ("[Gout] predicted [depression] (OR 2.1 at first and 1.4 later).", [(0, 1)], [None]),
         ("[Gout] predicted [depression], which shortened [life] (HR 2.1).", [(0, 1)], [None]),
         ("[Gout] predicted [depression], and so did living alone (OR 2.1).", [(0, 1)], [None]),
+        ("[Gout] predicted [pain] (OR 2.1), and [mania] or [depression] (OR 1.4).", [(0, 1), (0, 3)], [2.1, None]),
         ("[Gout] predicted [depression] (OR 0.4).", [(0, 1)], [None]),
     ],
 )
