@@ -20,7 +20,7 @@ from kgtrace.cohort.codes import (
     package_file,
     title_of,
 )
-from kgtrace.cohort.equivalents import images_of
+from kgtrace.cohort.equivalents import from_icd10, images_of
 from kgtrace.cohort.phecodes import Phecodes
 from kgtrace.errors import InputError
 from kgtrace.files.cache import cache_folder
@@ -97,7 +97,7 @@ def phecode_fields(typed: str) -> Fields:
 def _icd_fields(system: Coding, code: str) -> Fields:
     """It also gets the other ICD's codes that mean the same, by CMS's General Equivalence Mappings."""
     if system == "icd9":
-        others = {"icd10": _shortest("icd10", _with_siblings(images_of((system, code)), code))}
+        others = {"icd10": _shortest("icd10", _mapped_back(code))}
     else:
         others = {"icd9": _shortest("icd9", (old for old, new in _images() if new.startswith(code)))}
     codes: dict[Any, tuple[str, ...]] = {system: (code,)}
@@ -109,10 +109,10 @@ def _icd_fields(system: Coding, code: str) -> Fields:
     return {"key": key, "name": name_for(codes) or code, "codes": codes | {s: c for s, c in others.items() if c}}
 
 
-def _with_siblings(images: list[str], old: str) -> list[str]:
-    """A whole category of ICD-10 stands in where no other ICD-9 code maps into it."""
-    shared = {new[:3] for code, new in _images() if not code.startswith(old)}
-    return [code for image in images for code in ([image] if image[:3] in shared else codes_from("icd10", image[:3]))]
+def _mapped_back(old: str) -> list[str]:
+    categories = {image[:3] for image in images_of(("icd9", old))}
+    near = (code for category in categories for code in codes_from("icd10", category))
+    return [code for code in near if next(iter(from_icd10(code, "icd9")), "").startswith(old)]
 
 
 @cache

@@ -50,7 +50,8 @@ def key_named(name: str) -> str:
     near = list(dict.fromkeys(known[other] for other in (*alike, *within)))[:_MOST_OFFERED]
     offer = f"Did you mean {' or '.join(map(repr, near))}?" if near else f"They are: {', '.join(sorted(every))}."
     raise InputError(
-        f"There is no built-in target {name!r}. {offer} For another disease, give its code, such as I50, or a .yaml file of codes."
+        f"There is no built-in target {name!r}. {offer} "
+        "For another disease, give its code, such as I50, or a .yaml file of codes."
     )
 
 

@@ -33,10 +33,11 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
     length = {0: "a record with no diagnosis", 1: "a record of one visit" if record.at else "a first visit"}.get(
         record.visits, f"a record of {record.visits} visits"
     )
+    diagnoses = sum(event.kind == "diagnosis" for event in record.events)
     others = "codes and tests" if any(event.measured for event in record.events) else "codes"
     named |= {
         "record length": length,
-        "number of diagnoses": f"the number of diagnoses, {sum(event.kind == 'diagnosis' for event in record.events)}",
+        "number of diagnoses": f"having {diagnoses} {'diagnosis' if diagnoses == 1 else 'diagnoses'}",
         "tests taken": "which tests were done",
         "other codes": f"the other {others} together",
     }
@@ -45,7 +46,11 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
         for part, name in named.items()
         if name and abs(rest.get(part, 0)) >= SMALLEST
     ]
-    besides = f"The odds are also multiplied {listing(parts)}. " if parts else ""
+    effects = sum(effect_of(path) is not None for path in evidence.paths)
+    besides = "Risk factors overlap, so each counts for less than its own ratio. " * (effects > 1)
+    if not any(step.direction == "raises" for step in steps):
+        besides += "No single code raises the risk by much. "
+    besides += f"The odds are also multiplied {listing(parts)}. " if parts else ""
     besides += f"All factors apply to a baseline risk of {percent(chance(rest['baseline']))}. "
     cites = tuple(dict.fromkeys(cite for step in steps for cite in step.cites if not cite.startswith("P")))
     total = Step(

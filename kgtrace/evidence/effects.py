@@ -33,7 +33,7 @@ def best_effect(paths: Sequence[GraphPath], record: Record | None) -> Route | No
 
 
 def _is_clear(effect: Effect) -> bool:
-    """In health records a slightly lower risk is mostly an artefact: one illness takes another's place in the coding."""
+    """In health records a slightly lower risk is mostly an artefact: one code takes another's place."""
     if effect.low is None or effect.high is None:
         return effect.value >= _CLEAR_ALONE
     return effect.low > 1 or effect.high < (1 if effect.origin == "paper" else _CLEARLY_LOWER)
@@ -50,8 +50,8 @@ def say_effect(edge: Edge) -> str:
     if (effect := edge.effect) is None:
         return ""
     if effect.origin == "model-written":
-        size = "4 times or more" if effect.value >= 4 else "2 to 4 times" if effect.value >= 2 else "up to twice"
-        return f"roughly {size} as likely; textbook knowledge, model-written and not measured"
+        size = "4 or more" if effect.value >= 4 else "2 to 4" if effect.value >= 2 else "1.3 to 2"
+        return f"roughly {size} times as likely; a model-written estimate, not measured"
     interval = f"95% interval {_ratio(effect.low or 0)} to {_ratio(effect.high)}" if effect.high else None
     figure = ", ".join(filter(None, (f"{effect.measure} {_ratio(effect.value)}", interval, effect.window)))
     if effect.origin == "paper":

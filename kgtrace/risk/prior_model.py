@@ -21,7 +21,7 @@ from kgtrace.risk.reference import likeness, no_references
 from kgtrace.risk.weights import Weights
 
 # A new onset is Yes from this many times the rate of the middle-aged, and never under the least.
-_TIMES_THE_RATE, _LEAST_YES = 3, 0.03
+_TIMES_THE_RATE, _LEAST_YES = 4, 0.05
 # A chronic illness that is coded now is coded at the next visit about two times in three, and an acute one seldom.
 _RECURRENCE = {"ever, if chronic": 1.5, "recent share, if chronic": 1.0}
 _RECURRENCE_SHIFT, _RECURRENCE_YES = -2.2, 0.35
