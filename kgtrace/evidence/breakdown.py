@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgtrace.schema import Artefact, Coding, Comorbidity
+from kgtrace.schema import TEST_CODINGS, Artefact, Coding, Comorbidity
 
 MOST_CODES = 5
 _MOST_ILLNESSES, _CODES_AN_ILLNESS = 8, 4
-# Less than this changes the odds by under 5%. A weight that nothing known supports is more often noise.
-SMALLEST, _SMALLEST_UNSUPPORTED = 0.05, 0.15
+# Less than this changes the odds by under 5%.
+SMALLEST = 0.05
 Code = tuple[Coding, str]
 
 
@@ -36,6 +36,7 @@ class RiskBreakdown:
     `others` holds the baseline, age, sex, the length of the record, and which tests were taken.
     `reference` is the risk among people of like `age` and `sex` who also lack, or also have, the target.
     `when` is the risk's time, where that is not the next visit. A risk `from_prior` owes nothing to labels.
+    A diagnosis's weight under `noise` may well be chance, and is not named unless the graph supports it.
     """
 
     codes: dict[Code, Contribution]
@@ -49,6 +50,7 @@ class RiskBreakdown:
     sex: str | None = None
     when: str | None = None
     from_prior: bool = False
+    noise: float = 0
 
     @property
     def log_odds(self) -> float:
@@ -73,6 +75,6 @@ class RiskBreakdown:
         others = [
             codes
             for size, codes in sized
-            if size >= _SMALLEST_UNSUPPORTED or (size >= SMALLEST and any(map(is_supported, codes)))
+            if size >= SMALLEST and (size >= self.noise or codes[0][0] in TEST_CODINGS or any(map(is_supported, codes)))
         ]
         return [[code] for code in ranked if self.codes[code].is_own] + others[:_MOST_ILLNESSES]

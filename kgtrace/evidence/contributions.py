@@ -31,7 +31,7 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
     rest = other_contributions(breakdown, evidence)
     named = {"age": record.age is not None and f"the age of {record.age}", "sex": record.sex and f"being {record.sex}"}
     length = {0: "a record with no diagnosis", 1: "a record of one visit" if record.at else "a first visit"}.get(
-        record.visits, f"a record of {record.visits} visits"
+        record.visits, f"a record of {record.visits} visits{'' if breakdown.already_has else ' without it'}"
     )
     diagnoses = sum(event.kind == "diagnosis" for event in record.events)
     others = "codes and tests" if any(event.measured for event in record.events) else "codes"

@@ -37,6 +37,8 @@ _RATE, _FACTORS = map(TERMS.index, ("known rate", "known factors"))
 _COLUMNS = {part: [TERMS.index(name) for name in names] for part, names in _PARTS.items()}
 # Where the usual code lowers a risk by this much, one that lowers it less than twice as much only does as all do.
 _CROWDED = -0.03
+# Learnt weights of this size come about by chance, with enough events and with few.
+_NOISE = (0.1, 0.4)
 
 
 @dataclass(frozen=True)
@@ -203,7 +205,8 @@ class Predictor:
                 None if np.isnan(v) else float(v) for v in (model.thresholds[had, column], references[column])
             )
             rates = (model.card.targets[key].base_rate, threshold, reference)
-            about = (bool(had), record.age, record.sex, self._when, model.card.is_prior)
+            noise = _NOISE[model.card.targets[key].few_events or model.card.is_prior] if model.known else 0
+            about = (bool(had), record.age, record.sex, self._when, model.card.is_prior, noise)
             breakdowns[key] = RiskBreakdown(codes, 0.0 if had else of_history, others, *(*rates, *about))
         return breakdowns
 
