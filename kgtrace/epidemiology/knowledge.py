@@ -41,27 +41,28 @@ class Epidemiology:
         return self if left_out == self.left_out else Epidemiology(self.graphs, left_out)
 
     @cached_property
-    def _read(self) -> tuple[list[Condition], pl.DataFrame]:
+    def read(self) -> tuple[list[Condition], pl.DataFrame]:
+        """The conditions, and the effects among them."""
         return read_conditions(self.graphs, self.left_out)
 
     @cached_property
     def _pool(self) -> Pool:
-        return Pool(*self._read)
+        return Pool(*self.read)
 
     @cached_property
     def is_empty(self) -> bool:
-        return not (self.graphs and any(condition.prefixes for condition in self._read[0]))
+        return not (self.graphs and any(condition.prefixes for condition in self.read[0]))
 
     def known(self, targets: Sequence[Target]) -> Known:
         if self.is_empty:
             return Known.nothing(len(targets))
-        conditions, effects = self._read
+        conditions, effects = self.read
         sources = {*effects["source"].unique(), *(each.source for c in conditions for each in c.incidence)}
         return replace(self._pool.known(list(map(prefixes_of, targets))), sources=tuple(sorted(sources)))
 
     def nodes_of(self, code: Code) -> list[Node]:
         """The conditions that a code is: named illnesses before categories, and the narrowest first."""
-        found = [self._read[0][row] for row in self._conditions_of(code)]
+        found = [self.read[0][row] for row in self._conditions_of(code)]
         found.sort(key=lambda condition: (condition.is_category, sum(map(size_of, condition.prefixes))))
         return list(dict.fromkeys(condition.node for condition in found))
 
@@ -69,7 +70,7 @@ class Epidemiology:
         """The one that best stands for a target, or that has a name. A named illness comes before a category."""
         if self.is_empty:
             return None
-        conditions = self._read[0]
+        conditions = self.read[0]
         if isinstance(disease, str):
             shares = np.array([stems(c.node.name) == stems(disease) and bool(c.prefixes) for c in conditions], float)
         else:
@@ -86,7 +87,7 @@ class Epidemiology:
         """From a code to the edges that say how much likelier a target, or the condition of a name, then is."""
         if self.is_empty:
             return no_effects
-        (conditions, effects), shares = self._read, self._shares(self.prefixes_of(disease))
+        (conditions, effects), shares = self.read, self._shares(self.prefixes_of(disease))
         pairs = effects.select("subject", "object").unique(maintain_order=True)
         pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") >= _MUCH)
         ends = dict(pairs.sort("share", descending=True, maintain_order=True).group_by("subject").agg("object").rows())
