@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgtrace.evidence.studies import best_first, fits, is_denied, is_reported, trust, walkable
-from kgtrace.graph.curies import GROUP
+from kgtrace.graph.curies import GROUP, OWN_PREFIX
 from kgtrace.graph.relations import CONDITION_TYPES, Kind, kind_of, sense_of
 from kgtrace.graph.store import Numbers
 from kgtrace.linking.lexicon import Lexicon
@@ -39,6 +39,7 @@ _HAS: Move = ("feature", True)
 _IN: Move = ("feature", False)
 _LEADS: Move = ("risk", True)
 _TREATS: Move = ("treatment", None)
+_GOES_WITH: Move = ("association", None)
 _FAMILY = (_KIN, _UP, _DOWN)
 
 # The only walks that count. None crosses a denial or a mode of inheritance, or runs against a cause.
@@ -50,7 +51,7 @@ _WALKS: dict[tuple[Move, ...], float] = {
     (_DOWN,): 0.8,
     (_HAS,): 0.7,
     (_IN,): 0.6,
-    (("association", None),): 0.5,
+    (_GOES_WITH,): 0.6,
     (("other", None),): 0.25,
     (_LEADS, _UP): 0.9,
     (_LEADS, _DOWN): 0.7,
@@ -77,6 +78,7 @@ _CATCH_ALL = re.compile(
     r"|^(all|(human|acute|chronic) disease|syndrome|symptom|phenotype|clinical (course|modifier|finding))$"
 )
 _ORGAN = re.compile(r"\w+( system| tract)? (disease|disorder)")
+_OVER_SYSTEMS = "disease by anatomical system"
 
 
 def strength(route: Route) -> float:
@@ -129,6 +131,7 @@ class Reach:
         """A few good paths from a node to the target, the best first and no two alike. Often there is none."""
         if source.id not in self._routes:
             found = [*self._direct(source), *self._by_broader(source)] if self._may_start(source) else []
+            found += self._by_organ.get(source, ())
             self._routes[source.id] = diverse(sorted(found, key=strength, reverse=True))
         return self._routes[source.id]
 
@@ -164,10 +167,18 @@ class Reach:
 
     def _may_start(self, source: Node) -> bool:
         """If the graph denies the direct tie, no indirect path is offered either."""
-        denied = self._graph.number(source) in self._denied and is_denied(
+        barred = source in self.targets or self._is_whole_organ(source) or _is_inheritance(source)
+        return not (barred or self._is_bare_word(source) or self._is_denied(source))
+
+    def _is_bare_word(self, node: Node) -> bool:
+        """A paper's word that no vocabulary has for a condition, such as "loss", which "blood loss" would link to."""
+        is_word = node.id.startswith(OWN_PREFIX) and len(stems(node.name)) == 1
+        return is_word and not self._lexicon.codes_for(node) and len(self._lexicon.twins(node)) == 1
+
+    def _is_denied(self, source: Node) -> bool:
+        return self._graph.number(source) in self._denied and is_denied(
             [edge for target in self.targets for edge in self._graph.edges_between(source, target)]
         )
-        return not (denied or source in self.targets or self._is_whole_organ(source) or _is_inheritance(source))
 
     def _direct(self, source: Node) -> list[Route]:
         if source.id in self._directs:
@@ -201,6 +212,40 @@ class Reach:
                         if source not in onward.path.nodes and (named or _passes_down(onward.path.edges[0]))
                     ]
         return [route for route in routes if strength(route) >= WEAK]
+
+    @cached_property
+    def _by_organ(self) -> dict[Node, list[Route]]:
+        """A whole organ is too broad to reason from, unless a study of people with such diseases found the tie.
+
+        That finding holds for the conditions under it: cardiovascular disease, so heart disease, so heart failure.
+        """
+        found: dict[Node, list[Route]] = {}
+        tied = np.concatenate([self._step(self._ends, move)[1] for move in (_LEADS, _GOES_WITH)])
+        for organ in filter(self._is_whole_organ, map(self._graph.at, np.unique(tied).tolist())):
+            for route in self._direct(organ):
+                if len(route.path.edges) > 1 or not is_reported(route.path.edges[0]) or self._is_denied(organ):
+                    continue
+                for path in self._under(route.path):
+                    score = strength(route) * _GENERALISING * math.prod(map(trust, path.edges[:-1]))
+                    found.setdefault(path.nodes[0], []).append(Route(path=path, score=round(score, 3)))
+        return found
+
+    def _under(self, path: GraphPath) -> Iterator[GraphPath]:
+        """The path, led into from each condition under its first node, which is an organ or a system of organs."""
+        organ = path.nodes[0]
+        number = np.array([self._graph.number(organ)])
+        family = [(self._graph.at(n), move) for move in (_UP, _KIN) for n in self._step(number, move)[1].tolist()]
+        # PrimeKG does not say which of two organs holds the other, except that nothing but the root is over a system.
+        is_system = any(node.name == _OVER_SYSTEMS for node, _ in family)
+        for node, move in family:
+            edge = self._edge(node, organ, move)
+            if not edge or node in path.nodes or _CATCH_ALL.search(node.name):
+                continue
+            longer = GraphPath(nodes=(node, *path.nodes), edges=(edge, *path.edges))
+            if self._may_start(node):
+                yield longer
+            elif len(path.edges) == 1 and (is_system or move == _UP) and self._is_whole_organ(node):
+                yield from self._under(longer)
 
     def _edge(self, start: Node, end: Node, move: Move) -> Edge | None:
         """None where the graph also denies the tie, as when a drug is both indicated and contraindicated.

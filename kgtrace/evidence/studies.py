@@ -21,7 +21,8 @@ GROUPS = {
 }
 _AGES = {"children": (0, 19), "adults": (18, 200), "older adults": (60, 200)}
 _SEXES: dict[str, Sex] = {"women": "female", "men": "male"}
-_LEAST_TRUST, _FULL_CONFIDENCE = 0.45, 3.0
+# At the least, a paper's association with the target is still a strong path.
+_LEAST_TRUST, _FULL_CONFIDENCE = 0.56, 3.0
 
 
 def said(edge: Edge, name: str) -> str:

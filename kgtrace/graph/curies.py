@@ -6,6 +6,8 @@ from functools import cache
 
 GROUP = "MONDO_grouped"
 CATEGORY = "ICD10"
+# Of a name in a paper that no vocabulary was found to have.
+OWN_PREFIX = "MDKG:"
 _PREFIXES = {
     "HPO": "HP",
     "ICD9": "ICD9CM",

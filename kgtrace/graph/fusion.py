@@ -8,7 +8,7 @@ from itertools import combinations
 from scipy.cluster.hierarchy import DisjointSet
 
 from kgtrace.graph.biolink import UNTYPED
-from kgtrace.graph.curies import is_category, members
+from kgtrace.graph.curies import OWN_PREFIX, is_category, members
 from kgtrace.schema import Incidence
 
 Pair = tuple[str, str]
@@ -54,7 +54,7 @@ def fuse(entries: Mapping[str, Entry]) -> tuple[list[list[str]], list[Pair]]:
     former = {frozenset(pair) for pair in direct}
     fused = DisjointSet(entries)
     indirect = [pair for pair in _by_third_party(entries, xrefs) if _one_type(entries[key] for key in pair)]
-    for pairs in (sure, indirect):
+    for pairs in (sure, indirect, list(_by_name(entries, categories))):
         trial: DisjointSet[str] = DisjointSet()
         for pair in pairs:
             first, second = (fused[key] for key in pair)
@@ -84,6 +84,19 @@ def _by_third_party(entries: Mapping[str, Entry], xrefs: Mapping[str, set[str]])
             a, b = entries[first], entries[second]
             if a.inputs.isdisjoint(b.inputs) and _share_a_name(a, b):
                 yield first, second
+
+
+def _by_name(entries: Mapping[str, Entry], categories: set[str]) -> Iterator[Pair]:
+    """A paper's own node has nothing but its name, and goes to the node of that name and type in another input."""
+    own = {_label(entry): key for key, entry in entries.items() if key.startswith(OWN_PREFIX) and entry.names}
+    for key, entry in entries.items() if own else ():
+        paper = own.get(_label(entry)) if entry.names and key not in categories else None
+        if paper and entries[paper].inputs.isdisjoint(entry.inputs):
+            yield paper, key
+
+
+def _label(entry: Entry) -> tuple[str, str]:
+    return entry.names[0].lower().removesuffix(" (disease)"), entry.type
 
 
 def _may_be_one(keys: list[str], entries: Mapping[str, Entry], former: set[frozenset[str]]) -> bool:

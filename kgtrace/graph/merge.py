@@ -12,7 +12,7 @@ from kgtrace.files.writing import check_output, drafting
 from kgtrace.graph.arrays import open_built, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.contents import EDGES, INCIDENCE, NODES, Contents
-from kgtrace.graph.curies import CATEGORY, GROUP, cross_reference, curie, is_category, members
+from kgtrace.graph.curies import CATEGORY, GROUP, OWN_PREFIX, cross_reference, curie, is_category, members
 from kgtrace.graph.fusion import Entry, fuse
 from kgtrace.graph.incidence import incidence_text, read_incidence
 from kgtrace.graph.published import Titles
@@ -36,7 +36,7 @@ class MergedInput(Frozen):
 
 
 class MergeSummary(Frozen):
-    """`fused` counts the ids that became another node by cross reference; `kept_apart` are the pairs that did not."""
+    """`fused` counts the ids that became another node; `kept_apart` are the pairs that did not."""
 
     inputs: tuple[MergedInput, ...]
     nodes: int
@@ -143,7 +143,10 @@ def _refuse_nameless(nameless: set[str], sources: Sequence[Source], keys: Sequen
 
 
 def _node(entries: list[Entry]) -> tuple[str, str, str, list[str], list[str], str | None]:
-    entries = sorted(entries, key=lambda entry: (not entry.names, not entry.id.startswith(_KEPT_IDS)))
+    entries = sorted(
+        entries,
+        key=lambda entry: (not entry.names, not entry.id.startswith(_KEPT_IDS), entry.id.startswith(OWN_PREFIX)),
+    )
     name, *synonyms = dict.fromkeys(name for entry in entries for name in entry.names)
     kind = next((entry.type for entry in entries if entry.type != UNTYPED), UNTYPED)
     incidence = incidence_text(found for entry in entries for found in entry.incidence)

@@ -48,6 +48,11 @@ def align(
     return {mention: found[usual[mention]] for mention in counts}
 
 
+def disorder_xrefs() -> dict[str, list[str]]:
+    """For a built-in disorder's own node, the node that its target has in PrimeKG, whose name may be another."""
+    return {own_id("disease", target.name): list(target.nodes[:1]) for target in load_targets(_DISORDERS)}
+
+
 def _usual_forms(counts: Mapping[Mention, int]) -> dict[Mention, Mention]:
     """A name's commonest spelling, with its commonest type. A built-in disorder's names are one."""
     disorders = {loose_key(name): t.name for t in load_targets(_DISORDERS) for name in (t.name, *t.synonyms)}

@@ -13,7 +13,7 @@ from kgtrace.evidence.studies import sex_in
 from kgtrace.graph.contents import CLAIMS, NODES, Contents
 from kgtrace.graph.effect_columns import to_attributes
 from kgtrace.graph.relations import NEGATED, is_directed
-from kgtrace.literature.aligning import Mention
+from kgtrace.literature.aligning import Mention, disorder_xrefs
 from kgtrace.literature.confidence import confidence_of, parts_of
 from kgtrace.literature.library import Library
 from kgtrace.literature.papers.paper import Citation
@@ -97,8 +97,10 @@ def contents_of(
         if node.id in used:
             # A name that is only near a vocabulary's node does not become one of its synonyms.
             names[node] |= {text} if how in ("own", "cluster") and text.lower() != node.name.lower() else set()
+    xrefs = disorder_xrefs()
     rows = [
-        (node.id, node.name, node.type, sorted(names[node]), list[str]()) for node in sorted(names, key=lambda n: n.id)
+        (node.id, node.name, node.type, sorted(names[node]), xrefs.get(node.id, []))
+        for node in sorted(names, key=lambda n: n.id)
     ]
     numbers = {row[0]: number for number, row in enumerate(rows)}
     edges = [

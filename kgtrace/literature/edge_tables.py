@@ -15,12 +15,12 @@ from kgtrace.graph import effect_columns
 from kgtrace.graph.arrays import DESCRIPTION, write_built
 from kgtrace.graph.biolink import PREFIX_TYPES, UNTYPED
 from kgtrace.graph.contents import EDGES, NO_ATTRIBUTES, NODES, Contents, Description, read_description
-from kgtrace.graph.curies import cross_reference
+from kgtrace.graph.curies import OWN_PREFIX, cross_reference
 from kgtrace.graph.kgx import TRUTH
 from kgtrace.graph.relations import NEGATED, is_directed
 from kgtrace.literature.aligning import Mention
 from kgtrace.literature.sentences import RELATION_TYPES
-from kgtrace.literature.vocabularies import NODE_TYPES, OWN_PREFIX
+from kgtrace.literature.vocabularies import NODE_TYPES
 from kgtrace.schema import Frozen, Node
 
 _ENDS = ("head", "tail")

@@ -9,12 +9,12 @@ import polars as pl
 
 from kgtrace.errors import InputError
 from kgtrace.files.tables import reading
+from kgtrace.graph.curies import OWN_PREFIX
 from kgtrace.linking.words import plain_name, stem, tokens
 from kgtrace.literature.dictionary import Dictionary
 from kgtrace.literature.sentences import key_of
 from kgtrace.schema import Node
 
-OWN_PREFIX = "MDKG:"
 NODE_TYPES = {
     "disease": "disease",
     "symptom": "effect/phenotype",

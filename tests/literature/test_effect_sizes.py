@@ -1,6 +1,18 @@
+from collections import Counter
+from pathlib import Path
+
 import pytest
 
+import kgtrace
+from kgtrace.graph.arrays import write_built
+from kgtrace.graph.merge import merge_graphs
+from kgtrace.linking.vectors import Embedder
+from kgtrace.literature.aligning import align
+from kgtrace.literature.assembling import Report, contents_of, grouped, mention_of
+from kgtrace.literature.papers.paper import Citation
+from kgtrace.literature.population.facts import Population
 from kgtrace.literature.ratios import ratios_in
+from kgtrace.schema import Effect
 from tests.literature.test_triplets import triplets
 from tests.support.papers import marked
 
@@ -52,3 +64,49 @@ def test_a_ratio_is_read_with_its_interval(text, expected):
 def test_a_ratio_goes_only_to_the_pair_that_it_measures(text, pairs, expected):
     found = triplets(marked(text, *((head, "risk_factor_of", tail) for head, tail in pairs)))
     assert [triplet.effect and triplet.effect.value for triplet in found] == expected
+
+
+def papers_graph(*sentences):
+    """A graph of these sentences alone, as `literature build` makes it without --graph."""
+    paper = Citation(id="PMID:1", first_author="Lee", year=2015)
+    reports = [Report(triplet, paper, Population()) for triplet in triplets(*sentences)]
+    mentions = Counter(mention_of(end) for report in reports for end in (report.triplet.head, report.triplet.tail))
+    nodes = align(mentions, [], None, Embedder())
+    Path("papers").mkdir()
+    write_built(contents_of(grouped(reports, nodes), nodes, {}, None), Path("papers"))
+    return "papers"
+
+
+def test_findings_reach_a_trace_with_their_ratios_on_a_graph_that_is_merged_later():
+    papers = papers_graph(
+        marked("In women, [gout] predicted [depression] (HR 1.5, 95% CI 1.2-1.9).", (0, "risk_factor_of", 1)),
+        marked("[Depression] is common in [cardiovascular disease].", (0, "associated_with", 1)),
+        marked("[Loss] predicted [depression].", (0, "risk_factor_of", 1)),
+    )
+    family = {
+        "cardiovascular disease": ["disease by anatomical system", "heart disease", "angioma", *"abcd"],
+        "heart disease": ["heart failure", "thoracic disease", *"efgh"],
+        "thoracic disease": ["pleurisy", *"ijklm"],
+    }
+    ids = {"major depressive disorder": "MONDO_grouped:2009_12050_12100"}
+    pairs = [(child, parent) for parent, children in family.items() for child in children]
+    pairs += [("gout", "a"), ("major depressive disorder", "n")]
+    ids |= {name: f"X:{name}" for pair in pairs for name in pair if name not in ids}
+    Path("nodes.csv").write_text("id,category,name\n" + "".join(f"{key},Disease,{name}\n" for name, key in ids.items()))
+    rows = (f"{ids[a]},disease_disease,{ids[b]}\n" for a, b in pairs)
+    Path("edges.csv").write_text("subject,predicate,object\n" + "".join(rows))
+    merge_graphs(["nodes.csv", "edges.csv", papers], Path("merged"))
+    codes = {"gout": "M109", "heart": "I509", "pleurisy": "R091", "blood loss": "D500"}
+    rows = (f"{patient},{visit},{code},icd10,F\n" for patient, code in codes.items() for visit in (1, 2))
+    Path("p.csv").write_text("patient_id,visit,code,system,sex\n" + "".join(rows))
+    kgtrace.trace("p.csv", "merged", "none", "run", targets="depression")
+    traces = kgtrace.read_traces("run")
+    paths = {trace.patient_id: path for trace in traces for path in trace.paths}
+    assert {patient: [node.name for node in path.nodes[:-1]] for patient, path in paths.items()} == {
+        "gout": ["gout"],
+        "heart": ["heart failure", "heart disease", "cardiovascular disease"],
+    }
+    assert paths["gout"].edges[0].effect == Effect(
+        measure="hazard ratio", value=1.5, low=1.2, high=1.9, population="women", sex="female", origin="paper"
+    )
+    assert not any(trace.problems for trace in traces)

@@ -72,7 +72,7 @@ def render_merge(merged: "MergeSummary", out: Path) -> Parts:
     rows = ((i.name, i.kind, f"{i.nodes:,}", f"{i.shared_nodes:,}", f"{i.edges:,}") for i in merged.inputs)
     yield table(("Input", "Read as", "Nodes", "In an earlier input", "Edges"), rows)
     yield "\n" + printable(f"{out} holds {merged.nodes:,} nodes and {merged.edges:,} edges.")
-    yield f"Ids fused by cross reference: {merged.fused:,}."
+    yield f"Ids fused by cross reference, or by a name in a paper: {merged.fused:,}."
     if merged.kept_apart:
         example = printable(" and ".join(merged.kept_apart[0]))
         yield (
