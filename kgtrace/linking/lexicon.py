@@ -13,6 +13,7 @@ import polars as pl
 
 from kgtrace.cohort.codes import table_version, title_of, titles
 from kgtrace.files.cache import cached_json, quick_digest, text_digest
+from kgtrace.graph.curies import CATEGORY
 from kgtrace.graph.relations import CONDITION_TYPES, kind_of, names_common_conditions
 from kgtrace.graph.store import Graph
 from kgtrace.linking.titles import status_of, tidy
@@ -21,6 +22,7 @@ from kgtrace.schema import Node, System
 
 _RULES = ("lexicon.py", "names.py", "terms.py", "titles.py", "vocabulary.yaml", "words.py")
 _LONGEST_NAMING_CODE = 5
+_MOSTLY = 0.8
 _ILLNESS = re.compile(r"(?i)\b(disease|disorder|condition)s?\b")
 
 
@@ -30,6 +32,11 @@ class Lexicon:
         conditions = graph.table.with_row_index("number").filter(
             pl.col("type").is_in(CONDITION_TYPES), ~pl.col("name").str.starts_with("obsolete")
         )
+        # A category has a code's very title, and would take the code from the disease that has all the other edges.
+        diseases = conditions.filter(
+            ~(pl.col("id").str.starts_with(f"{CATEGORY}:") & pl.col("xrefs").list.contains(pl.col("id")))
+        )
+        conditions = diseases if len(diseases) >= _MOSTLY * len(conditions) else conditions
         self.numbers: list[int] = conditions["number"].to_list()
         self.names: list[str] = [plain_name(name) for name in conditions["name"]]
         self._is_disease = conditions["type"] == "disease"

@@ -102,7 +102,14 @@ def test_a_graph_comes_out_as_it_went_in(place_of):
     first = kgtrace.load_graph(built(folder, "more.tsv"))
     place = place_of(built(folder, "more.tsv"))
     graph = kgtrace.load_graph(place)
-    assert graph.table.row(graph.number(graph.node("A1"))) == ("X:alone", "A1", "gene/protein", ["a", "b"], ["MESH:D1"])
+    assert graph.table.row(graph.number(graph.node("A1"))) == (
+        "X:alone",
+        "A1",
+        "gene/protein",
+        ["a", "b"],
+        ["MESH:D1"],
+        None,
+    )
     assert graph.table.equals(first.table)
     assert graph.digest == kgtrace.load_graph(built(place)).digest == first.digest
     assert json.loads(run("graph", "stats", "--graph", place, "--json").out)["types"]["gene/protein"] == 1

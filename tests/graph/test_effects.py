@@ -158,3 +158,12 @@ def test_ranked_paths_use_only_a_papers_effects(origin, walked):
     assert (bool(reach.routes(a)), lexicon.familiarity(a) > 0) == (walked, walked)
     # b has a plain edge too, which only an effect that is walked can deny.
     assert bool(reach.routes(b)) != walked
+
+
+def test_a_category_takes_no_code_from_the_diseases_of_a_larger_graph(starter_file):
+    Path("one").mkdir()
+    write_built(contents_of([category_node("J44", "Other chronic obstructive pulmonary disease")], []), Path("one"))
+    merge_graphs([str(starter_file), "one"], Path("merged"))
+    graphs = (starter_file, "merged", "one")
+    alone, merged, own = (run("link", "J44", "--system", "icd10", "--graph", graph).out for graph in graphs)
+    assert (merged, "STARTER:" in alone, "ICD10:J44" in own) == (alone, True, True)
