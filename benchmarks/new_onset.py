@@ -37,6 +37,7 @@ from scripts.atlas.build import household
 FEW, SEEDS, RESAMPLES = 400, 3, 200
 OURS, NO_GRAPH, SHUFFLED = "kgtrace", "kgtrace without the graph", "kgtrace with the atlas's targets shuffled"
 PUBLISHED, BOTH = "kgtrace with the published tables alone", "kgtrace with the atlas and the published tables"
+WITH_TITLES = "kgtrace by fit --train-size 0, which also reads the titles"
 LOGISTIC, AGE_AND_SEX, RETAIN = "tuned logistic regression", "age and sex alone", "RETAIN"
 Size = int | None
 
@@ -85,6 +86,7 @@ def arms(study: Study, test: Pairs, work: Path) -> Iterator[tuple[str, Size, Cal
     for name in (OURS, NO_GRAPH, SHUFFLED, PUBLISHED, BOTH):
         yield name, 0, partial(unfitted, name)
         yield name, FEW, partial(fitted, name, FEW)
+    yield WITH_TITLES, 0, partial(fitted, OURS, 0)
     for size in (FEW, None):
         for name in (LOGISTIC, AGE_AND_SEX)[: 1 + (not np.isnan(test.records.ages).all())]:
             yield name, size, partial(baseline, name, size)

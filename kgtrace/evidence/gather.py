@@ -99,7 +99,10 @@ class Subject:
         role, names_target, route = self.bearing(diagnosis, link)
         if role == "target":
             return []
-        effect = best_effect(self.effects((diagnosis.system, diagnosis.code)), record)
+        # Effects go by the code, so they give way where a user has said that it means something else.
+        effect = (
+            None if link.method == "user" else best_effect(self.effects((diagnosis.system, diagnosis.code)), record)
+        )
         route = None if names_target else fitted(route, record, self.lexicon.graph)
         if effect and route and (identity(route.path) == identity(effect.path) or not _is_from_a_paper(route)):
             route = None

@@ -18,6 +18,7 @@ from kgtrace.risk.descriptions import Describe, Describer, Descriptions, Sources
 from kgtrace.risk.histories import BENDS, HISTORY_TERMS, TERMS, Histories, matches_of
 from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.model import RiskModel
+from kgtrace.risk.priors import REPLACED
 from kgtrace.risk.readings import FEATURES
 from kgtrace.risk.reference import likeness, references_of
 from kgtrace.risk.spelling import Speller, title_for
@@ -118,6 +119,9 @@ class Predictor:
             )
             for fit in self.model.fits
         ]
+        if self.model.card.is_prior:
+            roles = [[target.role_of(*code, titled[code]) for target in self.targets] for code in codes]
+            tables[0] = np.where(np.array(roles) == "replaces-target", REPLACED, tables[0])
         effects, illnesses = self.model.known.of_codes(codes)
         self._effects, self._illnesses = np.vstack([self._effects, effects * ~own]), [*self._illnesses, *illnesses]
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}

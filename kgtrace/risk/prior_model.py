@@ -32,17 +32,18 @@ _USUAL_FACTORS = 0.2
 def prior_model(targets: Sequence[Target], known: Known, design: Design) -> RiskModel:
     """It reads no patient, and needs no embedder. Its level is that of the general population."""
     count, named = len(targets), priors.OVER_TIME if design.followed else priors.PRIORS
-    # The level is set apart for each kind of case, and nothing is known of how records' lengths compare.
+    # The level is set apart for each kind of case.
     means = {name: prior.mean for name, prior in named.items()} | _RECURRENCE
-    means |= dict.fromkeys(("intercept", "known rate", "visits and never", "first visit"), 0)
+    means |= dict.fromkeys(("intercept", "known rate"), 0)
     terms, ties = (np.tile([float(means[name]) for name in names], (count, 1)) for names in (TERMS, TIES))
     unlearnt = np.zeros((3, 0, count))
     weights = Weights(terms, ties, np.zeros(count), unlearnt, unlearnt, np.zeros((0, count)))
     years = (design.horizon - design.min_gap) / YEAR if design.followed and design.horizon else 1
     rates = np.exp(np.nan_to_num(known.levels, nan=priors.USUAL_LEVEL - 2)) * max(years, 1 / YEAR)
     levels = np.log(np.expm1(rates))
+    first = means["first visit"]
     lines = np.ones((2, count, 2))
-    lines[0, :, 1], lines[1, :, 1] = levels - _USUAL_FACTORS, _RECURRENCE_SHIFT
+    lines[0, :, 1], lines[1, :, 1] = levels - _USUAL_FACTORS - first, _RECURRENCE_SHIFT - first
     none, no_codes = np.zeros(count, int), np.zeros((0, count), int)
     counts = Comorbidities(none, none, no_codes, no_codes)
     fit = Fit(weights, counts, np.zeros(terms.shape), np.zeros((2, count)), np.zeros(count), lines)

@@ -122,7 +122,7 @@ def make_job(
             "The risk model was trained on some of these patients, and its fits that left them out are not on this "
             "machine. Pass --split test, or point KGTRACE_PRIVATE at a copy of the private folder where it was fitted."
         )
-    if uses_effects and not (fitted or address):
+    if uses_effects and not (fitted or address or context.epidemiology.is_empty):
         risks = Risks(Predictor(prior_model(targets, context.epidemiology.known(targets), cohort.definition)))
     job = Job(settings, address, context, cases, borrowed, info, risks)
     return with_student(job, student) if student else job

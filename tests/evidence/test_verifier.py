@@ -4,6 +4,7 @@ import pytest
 
 import kgtrace
 from kgtrace.schema import AbsentEvidence, Step
+from tests.support.atlas import without_atlas
 from tests.support.files import write_patients
 
 
@@ -11,7 +12,8 @@ from tests.support.files import write_patients
 def case(tmp_path_factory, starter):
     folder = tmp_path_factory.mktemp("verifier")
     cohort = kgtrace.load_cohort(write_patients(folder / "p.csv", {"a": ["M10.9", "I10 E11.9", "N18.9 C34.90"]}))
-    kgtrace.trace(cohort, starter, "none", folder / "run", targets="chronic-kidney-disease")
+    with without_atlas():
+        kgtrace.trace(cohort, starter, "none", folder / "run", targets="chronic-kidney-disease")
     toolbox, trace = kgtrace.Toolbox(starter), kgtrace.read_traces(folder / "run")[1]
 
     def kinds(**changes):
