@@ -106,10 +106,14 @@ def export(study: Study, test: Pairs, folder: Path) -> None:
             found.append({"patient": visit.patient_id, "visits": codes, "labels": np.flatnonzero(row == 1).tolist()})
         return found
 
-    sets = {f"{size or 'all'}-{seed}": study.drawn(size, seed) for size in (FEW, None) for seed in _seeds(size)}
+    sets = {f"{_named(size)}-{seed}": study.drawn(size, seed) for size in (FEW, None) for seed in _seeds(size)}
     document = {name: cases(visits, study.pairs(visits).labels) for name, visits in sets.items()}
     document = {"targets": len(study.targets), "training": document, "test": cases(study.test, test.labels * 0)}
     (folder / "cases.json").write_text(json.dumps(document))
+
+
+def _named(size: Size) -> str:
+    return "all" if size is None else str(size)
 
 
 def _seeds(size: Size) -> range:
@@ -153,7 +157,7 @@ def table(name: str, work: Path) -> None:
     scored: dict[tuple[str, Size], list[np.ndarray]] = {}
     for arm, size, predict in (*arms(study, test, work), (RETAIN, FEW, None), (RETAIN, None, None)):
         seeds = range(SEEDS) if arm == SHUFFLED else _seeds(size)
-        files = [folder / f"{arm}-{'all' if size is None else size}-{seed}.npy" for seed in seeds]
+        files = [folder / f"{arm}-{_named(size)}-{seed}.npy" for seed in seeds]
         for seed, file in enumerate(files):
             if predict and not file.exists():
                 np.save(file, predict(seed))
@@ -161,16 +165,14 @@ def table(name: str, work: Path) -> None:
             each = [[aurocs(test, np.load(file), bands, weights) for bands in (decades * 0, decades)] for file in files]
             scored[arm, size] = whole, within = list(np.mean(each, axis=0))
             print(
-                f"  {arm}, {'all' if size is None else size} pairs: {say(whole)}; within bands {say(within)}",
+                f"  {arm}, {_named(size)} pairs: {say(whole)}; within bands {say(within)}",
                 flush=True,
             )
     for ours, other in [((OURS, size), (arm, size)) for arm, size in scored if arm != OURS and size is not None] + [
         ((OURS, FEW), (arm, None)) for arm, size in scored if size is None
     ]:
         whole, within = (say(a - b, "+") for a, b in zip(scored[ours], scored[other], strict=True))
-        print(
-            f"  kgtrace at {ours[1]} over {other[0]} at {'all' if other[1] is None else other[1]}: {whole}; within {within}"
-        )
+        print(f"  kgtrace at {ours[1]} over {other[0]} at {_named(other[1])}: {whole}; within {within}")
 
 
 def speed(_: Path) -> None:

@@ -13,7 +13,7 @@ EVERYONE = "all"
 
 def stamp_of(cohort: Cohort, split: str, split_seed: int) -> str:
     """A hash of all its ids and codes together, which no horizon or index changes; then the split that was read."""
-    ids = cohort.index["patient_id"].unique().sort().str.join("\n")[0]
+    ids = cohort.index.filter(is_day=False)["patient_id"].unique().sort().str.join("\n")[0]
     codes = (code for system, code in cohort.vocabulary if system not in ("drug", "procedure"))
     return f"{text_digest(ids, *sorted(codes))[:16]} {split} {split_seed}"
 

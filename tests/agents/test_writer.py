@@ -34,9 +34,9 @@ def call(tool, **arguments):
 
 
 def test_what_tools_find_is_recorded_and_can_be_cited(trace, server):
-    written = trace(call("record", search="gout"), call("record", search="asthma"), YES)
+    written = trace(call("record", search="osteoarthritis"), call("record", search="asthma"), YES)
     (code,), (absent,) = (made.found for made in written.tool_calls)
-    assert (written.evidence.by_id()[code].code, written.evidence.by_id()[absent].node.name) == ("M109", "asthma")
+    assert (written.evidence.by_id()[code].code, written.evidence.by_id()[absent].node.name) == ("M1990", "asthma")
     before, *_, after = (json.dumps(request["response_format"]) for request in server.writings())
     assert (f'"{code}"' in before, f'"{code}"' in after, written.kept) == (False, True, True)
 

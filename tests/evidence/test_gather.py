@@ -4,6 +4,7 @@ import kgtrace
 from kgtrace.cohort.targets import load_targets
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.placement import place
+from tests.support.atlas import without_atlas
 from tests.support.files import write_patients
 
 
@@ -16,7 +17,7 @@ def last_trace(graph, visits, target, **options):
 def test_a_replaced_code_is_said_to_change_and_not_to_be_cured(starter):
     trace = last_trace(starter, ["I10", "I12.9 N18.9"], "essential-hypertension")
     assert (trace.already_has, trace.verdict) == (True, False)
-    assert "it is the code that changes" in trace.steps[1].text
+    assert any("it is the code that changes" in step.text for step in trace.steps if step.direction == "lowers")
 
 
 @pytest.mark.parametrize(("code", "listed"), [("M10.9", True), ("I50.22", False), ("I11.0", False)])
@@ -51,16 +52,18 @@ def test_on_real_data_every_trace_passes_and_every_path_starts_at_a_code(mimic4,
         for path in trace.paths:
             assert any(path.nodes[0] in code.nodes for code in trace.codes)
             assert not {edge.relation for edge in path.edges} & {"contraindication", "disease_phenotype_negative"}
+            assert not {node.type for node in path.nodes} & {"gene/protein", "drug"}
 
 
 def test_an_earlier_code_is_not_said_to_have_ended_while_another_names_the_illness(starter):
     trace = last_trace(starter, ["N18.9", "N18.4"], "chronic-kidney-disease")
-    assert trace.steps[0].text.endswith("(N18.9) was coded at the earlier visit.")
+    assert any("(N18.9) was coded at the earlier visit. In the" in step.text for step in trace.steps)
 
 
 def test_no_path_starts_at_a_relatives_illness_and_a_past_one_is_called_past(starter):
     patients = write_patients("p.csv", {"a": ["Z82.49 Z83.3"], "b": ["Z87.01"]})
-    kgtrace.trace(patients, starter, "none", "run", targets="shock", visits="last")
+    with without_atlas():
+        kgtrace.trace(patients, starter, "none", "run", targets="shock", visits="last")
     relative, past = sorted(kgtrace.read_traces("run"), key=lambda trace: trace.patient_id)
     assert (any(code.node for code in relative.codes), relative.paths) == (True, ())
     assert any("It is a past illness." in step.text and "P1" in step.cites for step in past.steps)

@@ -46,6 +46,7 @@ WRITERS = {
     "study": (f"absent {GRAPH} --phecode 1 --phecodes absent --out", "out", "run.json folds.json participants.csv"),
     "rate export": ("absent absent --out", "out.xlsx", ""),
     "graph merge": ("absent --out", "out", "graph.json"),
+    "graph mine": ("absent --out", "out", "graph.json"),
     "graph export": (f"{GRAPH} --out", "out", "nodes.tsv"),
     "graph embed": (f"{GRAPH} --out", "out.parquet", ""),
     "literature search": ("--url http://127.0.0.1:9 --out", "out", "run.json abstracts"),

@@ -18,6 +18,7 @@ from kgtrace.risk import solver
 from kgtrace.risk.descriptions import TIES
 from kgtrace.risk.histories import TERMS, Histories
 from kgtrace.risk.predictor import Predictor
+from kgtrace.risk.priors import COMPANION
 from kgtrace.risk.store import load_model
 from kgtrace.risk.sums import MOST
 from kgtrace.risk.weights import Inputs
@@ -69,7 +70,8 @@ def test_the_gradient_is_that_of_the_loss():
     measured = csr_array(draw.choice([-1.0, 1], (9, 80)) * (draw.random((9, 80)) < np.linspace(1, 0, 9)[:, None]))
     inputs = Inputs(draw.random((2, 9, len(TERMS))), exposure, np.arange(90) >= 70, measured, draw.random((9, 2)) < 0.5)
     examples = solver.Examples(inputs, draw.random((9, 2)), labels(9), 1 + draw.random((9, 2)))
-    problem = solver._Problem(codes, examples, solver.Patients(sparse(4, 90), np.arange(1.0, 5), labels(4)), False)
+    patients = solver.Patients(sparse(4, 90), draw.random((2, 4, len(COMPANION))), labels(4))
+    problem = solver._Problem(codes, examples, patients, False)
     point = draw.normal(size=len(problem.scale())) / 2
     steps = np.eye(len(point)) * 1e-6
     slopes = [(problem.loss(point + step)[0] - problem.loss(point - step)[0]) / 2e-6 for step in steps]
@@ -77,7 +79,9 @@ def test_the_gradient_is_that_of_the_loss():
 
 
 @given(st.data())
-def test_deleting_a_code_moves_the_log_odds_by_its_contribution(predictor, synthetic, data):
+def test_deleting_a_code_that_is_no_known_factor_moves_the_log_odds_by_its_contribution_and_the_count(
+    predictor, synthetic, data
+):
     record = synthetic.record(data.draw(st.integers(0, len(synthetic) - 1)))
     assume(len(record.events) <= MOST)
     gone = data.draw(st.sampled_from(record.events))
@@ -85,7 +89,9 @@ def test_deleting_a_code_moves_the_log_odds_by_its_contribution(predictor, synth
     after = predictor.breakdowns(left, "new")
     for key, breakdown in predictor.breakdowns(record, "new").items():
         part = breakdown.codes[gone.system, gone.code]
-        assert part.is_own or breakdown.log_odds - after[key].log_odds == pytest.approx(part.value, abs=1e-9)
+        count = breakdown.others["number of diagnoses"] - after[key].others["number of diagnoses"]
+        moved = breakdown.log_odds - after[key].log_odds
+        assert part.is_own or part.known or moved == pytest.approx(part.value + count, abs=1e-9)
 
 
 def test_it_ranks_unseen_patients_better_than_their_history_does(risk_folder, synthetic):
