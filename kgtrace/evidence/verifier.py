@@ -33,6 +33,7 @@ _ADVICE = re.compile(
     r"|\d ?(?:mg|mcg|units)\b"
 )
 _QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
+_FIGURE = re.compile(r"(?<![\w.])\d+(?:\.\d+%?|%|(?= (?:diagnoses|visits)))|(?<=age of )\d+")
 _PAST = re.compile(
     r"(?i)\b(history|had|past|previous(ly)?|prior|former(ly)?|old|earlier|once|was|were|remission"
     r"|survivor|sequelae?|late effects?)\b"
@@ -172,7 +173,8 @@ def _without_titles(text: str, evidence: Evidence) -> str:
     # Whom a study was of says nothing of this patient.
     for study in filter(None, (say_basis(edge) for path in evidence.paths for edge in path.edges)):
         text = text.replace(study, "")
-    return text
+    # Figures name no condition, and without them many steps are the same text, which is read once.
+    return _FIGURE.sub("0", text)
 
 
 def _names_in(evidence: Evidence) -> Iterator[Stems]:

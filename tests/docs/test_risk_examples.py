@@ -19,7 +19,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 def test_the_commands_of_the_risk_evaluation_and_chat_pages_run(synthetic_file, starter_file):
     shutil.copy(synthetic_file, "patients.csv")
     shutil.copy(starter_file, "kg.csv")
-    pages = "".join((DOCS / f"{name}.md").read_text() for name in ("risk", "evaluating", "chat"))
+    pages = "".join((DOCS / f"{name}.md").read_text() for name in ("risk", "evaluating", "chat", "atlas"))
     for name, text in re.findall(r"```(?:sh|yaml (\S+))\n(.*?)```", pages, re.DOTALL):
         if name:
             Path(name).write_text(text)
