@@ -1,7 +1,8 @@
 """Five-year risks of new onset in the Olmsted County cohort, beside Cox and weighted logistic regression.
 
 Usage: python -m benchmarks.onset [test] [folds] [simulation].
-`test` fits as `kgtrace fit` does and scores the test split. `folds` predicts each fifth of the people from the others.
+`test` fits as `kgtrace fit` does and scores the test split. `folds` predicts each fifth of the people from the others,
+and so does without the atlas's edges from this cohort.
 The baselines and the scores are worked out here from the files, with lifelines and scikit-learn alone.
 """
 

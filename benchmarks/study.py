@@ -1,4 +1,4 @@
-"""The case-control study: `python -m benchmarks.study WORK [meps] [synthetic] [embedding] [risk]`."""
+"""The case-control study: `python -m benchmarks.study WORK [meps] [atlas] [synthetic] [embedding] [risk]`."""
 
 import json
 import sys
@@ -25,8 +25,8 @@ from tests.support.biobank import write_biobank
 PHECODES = DATA / "codes"
 
 
-def _study(records: Path, phecode: str, out: Path, *flags: object) -> Any:
-    given = ("--graph", SUBGRAPH, "--phecode", phecode, "--phecodes", PHECODES, "--out", out)
+def _study(records: Path, phecode: str, out: Path, *flags: object, graph: object = SUBGRAPH) -> Any:
+    given = ("--graph", graph, "--phecode", phecode, "--phecodes", PHECODES, "--out", out)
     cost = measure(*KGTRACE, "study", records, *given, *flags)
     results = json.loads((out / "results.json").read_text())
     report(out.name, f"{cost}\n{cost.output}")
@@ -41,6 +41,12 @@ def meps(work: Path) -> None:
     for name, phecode in (("depression", "296.2"), ("anxiety", "300")):
         _study(COHORTS["meps"], phecode, work / name, "--sizes", "200,1000,all", "--min-diagnoses", 1)
         _study(COHORTS["meps"], phecode, work / f"{name}-twice", "--learners", "logistic,xgboost")
+
+
+def atlas(work: Path) -> None:
+    flags = ("--min-diagnoses", 1, "--learners", "xgboost")
+    for name, phecode in (("depression", "296.2"), ("anxiety", "300")):
+        _study(COHORTS["meps"], phecode, work / f"{name}-atlas", *flags, graph="atlas")
 
 
 def synthetic(work: Path) -> None:
@@ -100,7 +106,7 @@ def risk(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (meps, synthetic, embedding, risk)}
+    parts = {part.__name__: part for part in (meps, atlas, synthetic, embedding, risk)}
     Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     for name in sys.argv[2:] or parts:
         parts[name](Path(sys.argv[1]))

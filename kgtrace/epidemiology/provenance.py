@@ -15,7 +15,12 @@ def stamp_of(cohort: Cohort, split: str, split_seed: int) -> str:
     """A hash of all its ids and codes together, which no horizon or index changes; then the split that was read."""
     ids = cohort.index.filter(is_day=False)["patient_id"].unique().sort().str.join("\n")[0]
     codes = (code for system, code in cohort.vocabulary if system not in ("drug", "procedure"))
-    return f"{text_digest(ids, *sorted(codes))[:16]} {split} {split_seed}"
+    return f"{text_digest(ids, *sorted(codes))[:16]} {split} {_splitting(cohort, split_seed)}"
+
+
+def _splitting(cohort: Cohort, split_seed: int) -> str:
+    """A source may assign its own splits."""
+    return f"{split_seed}{text_digest(repr(sorted(cohort.splits.items())))[:8] if cohort.splits else ''}"
 
 
 def mined_from(graphs: Sequence[Graph], cohort: Cohort, split_seed: int) -> Iterator[tuple[str, bool]]:
@@ -33,4 +38,4 @@ def mined_from(graphs: Sequence[Graph], cohort: Cohort, split_seed: int) -> Iter
             own = own or stamp_of(cohort, "", split_seed)
             digest, split, seed = [*stamp.split(" "), "", ""][:3]
             if own.startswith(f"{digest} "):
-                yield source, split in (EVERYONE, "test") or seed != str(split_seed)
+                yield source, split in (EVERYONE, "test") or seed != _splitting(cohort, split_seed)
