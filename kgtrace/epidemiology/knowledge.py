@@ -14,8 +14,9 @@ from kgtrace.epidemiology.code_sets import prefixes_of, size_of
 from kgtrace.epidemiology.conditions import Condition, read_conditions
 from kgtrace.epidemiology.known import Known
 from kgtrace.epidemiology.pooling import Pool
+from kgtrace.graph.contents import INCIDENCE
 from kgtrace.graph.relations import sense_of
-from kgtrace.graph.store import Graph
+from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.words import stems
 from kgtrace.metrics.scores import Floats
 from kgtrace.schema import GraphPath, Node
@@ -27,6 +28,17 @@ EffectsAfter = Callable[[Code], list[GraphPath]]
 
 def no_effects(code: Code) -> list[GraphPath]:
     return []
+
+
+def epidemiology_of(graph: Graph) -> "Epidemiology":
+    """A graph's own effects and incidence, together with the atlas's."""
+    has_own = any(graph.origins) or graph.table[INCIDENCE].is_not_null().any()
+    return Epidemiology([graph, atlas()]) if has_own and not graph.is_atlas else _of_the_atlas()
+
+
+@cache
+def _of_the_atlas() -> "Epidemiology":
+    return Epidemiology([atlas()])
 
 
 class Epidemiology:

@@ -5,6 +5,7 @@ training patients of the UCI diabetes cohort.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -67,8 +68,9 @@ class Pool:
         curves = np.log(shares @ np.exp(self._curves) + rest.clip(0)).reshape(-1, 2, len(AGES))
         levels = np.log([self.parts.rate_of(prefixes) or np.nan for prefixes in targets])
         levels[shares @ self._has_rate < 0.5] = np.nan
-        return Known(self.parts, self._illnesses(), effects.round(3), levels.round(3), curves.round(3))
+        return Known(self.parts, self._illnesses, effects.round(3), levels.round(3), curves.round(3))
 
+    @cached_property
     def _illnesses(self) -> list[str]:
         """For each part, the widest condition that has it. A category serves only where there is no other."""
         sizes = [(not c.is_category, sum(map(size_of, c.prefixes))) for c in self._conditions]

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from kgtrace.epidemiology.knowledge import EffectsAfter, no_effects
 from kgtrace.evidence.breakdown import Code, Contribution, RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
-from kgtrace.evidence.effects import best_effect, effect_of
+from kgtrace.evidence.effects import best_effect, effect_of, holds_for
 from kgtrace.evidence.paths import STRONG, Reach, strength
 from kgtrace.evidence.studies import fitted, is_reported
 from kgtrace.graph.relations import kind_of
@@ -85,6 +85,7 @@ class Subject:
     has_graph: bool = True
     effects: EffectsAfter = no_effects
     _bearings: dict[tuple[Coding, str, Level | None], Bearing] = field(default_factory=dict)
+    _best_effects: dict[Hashable, Route | None] = field(default_factory=dict)
 
     def bearing(self, diagnosis: Event, link: Link) -> Bearing:
         """Worked out once a code, since a run has one link for each; and for a test, once a level."""
@@ -100,13 +101,19 @@ class Subject:
         if role == "target":
             return []
         # Effects go by the code, so they give way where a user has said that it means something else.
-        effect = (
-            None if link.method == "user" else best_effect(self.effects((diagnosis.system, diagnosis.code)), record)
-        )
+        effect = None if link.method == "user" else self._effect((diagnosis.system, diagnosis.code), record)
         route = None if names_target else fitted(route, record, self.lexicon.graph)
         if effect and route and (identity(route.path) == identity(effect.path) or not _is_from_a_paper(route)):
             route = None
         return [found for found in (effect, route) if found]
+
+    def _effect(self, code: Code, record: Record) -> Route | None:
+        if not (paths := self.effects(code)):
+            return None
+        key = (code, *(holds_for(effect, record) for effect in map(effect_of, paths) if effect))
+        if key not in self._best_effects:
+            self._best_effects[key] = best_effect(paths, record)
+        return self._best_effects[key]
 
     def is_named_by(self, code: Link | CodeEvidence) -> bool:
         return code.status in ILLNESS_STATUSES and any(node.id in self._placed for node in code.nodes)
@@ -255,6 +262,7 @@ def _contributing(chart: Chart, subject: Subject, ledger: Ledger, breakdown: Ris
     """A path with no effect is a reason for a higher risk, so a code that lowers the risk is given none."""
     entries = {code: entry for code in breakdown.codes if (entry := chart.find(*code))}
 
+    @cache
     def routes(code: Code) -> list[Route]:
         found = subject.routes(*entries[code], chart.record) if with_paths else []
         is_raising = breakdown.codes[code].value > 0

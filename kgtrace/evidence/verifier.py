@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.answers import Line
@@ -34,6 +34,7 @@ _ADVICE = re.compile(
 )
 _QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:\.\d+%?|%|(?= (?:diagnoses|visits)))|(?<=age of )\d+")
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
 _PAST = re.compile(
     r"(?i)\b(history|had|past|previous(ly)?|prior|former(ly)?|old|earlier|once|was|were|remission"
     r"|survivor|sequelae?|late effects?)\b"
@@ -127,7 +128,10 @@ class Verifier:
     def _conditions(self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
         """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
         for number, step in enumerate(steps, 1):
-            for mention in self._mentions(_without_titles(step.text, evidence)):
+            # Templates repeat their sentences, so each is read once.
+            text = _without_titles(step.text, evidence)
+            sentences = _BETWEEN_SENTENCES.split(text) if step.author == "template" else [text]
+            for mention in chain.from_iterable(map(self._mentions, sentences)):
                 if (
                     mention.stance == "claimed"
                     and chart.mentions_only_as_past(mention.name)

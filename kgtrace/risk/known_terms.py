@@ -57,7 +57,7 @@ class Factors:
     def parts(self, exposure: Floats, column: int, had: bool) -> Floats:
         """Of one record and target: each code's part of the last term. Codes of one illness share its part."""
         every, found = _strength(exposure) * self.effects[:, column], np.zeros(len(exposure))
-        for sign in (1, -1) if len(exposure) else ():
+        for sign in set(np.sign(every).tolist()) - {0}:
             parts, largest = (sign * every).clip(0), np.zeros(self.illnesses.max() + 1)
             np.maximum.at(largest, self.illnesses, parts)
             shares = parts / np.bincount(self.illnesses, parts).clip(1e-300)[self.illnesses]

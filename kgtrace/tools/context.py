@@ -7,13 +7,13 @@ from typing import Self
 
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target
-from kgtrace.epidemiology.knowledge import EffectsAfter, Epidemiology
+from kgtrace.epidemiology.knowledge import EffectsAfter, Epidemiology, epidemiology_of
 from kgtrace.epidemiology.provenance import mined_from
 from kgtrace.errors import InputError
 from kgtrace.evidence.paths import Reach
 from kgtrace.evidence.verifier import Verifier
 from kgtrace.files.progress import note, warn
-from kgtrace.graph.store import Graph, atlas
+from kgtrace.graph.store import Graph
 from kgtrace.linking.knowledge import Knowledge, load_knowledge
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.linker import Linker
@@ -39,7 +39,7 @@ class Context:
         self.lexicon = Lexicon(graph)
         self.knowledge = knowledge or Knowledge()
         self.vectors = Embedder(embedder)
-        self.epidemiology = Epidemiology([graph, atlas()] if protocol == "patient" else [])
+        self.epidemiology = epidemiology_of(graph) if protocol == "patient" else Epidemiology([])
         by_code = self.epidemiology.nodes_of if graph.is_atlas else None
         self.linker = Linker(self.lexicon, self.vectors, protocol, self.knowledge, by_code)
         self.model: Model | None = None

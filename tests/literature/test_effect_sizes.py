@@ -28,6 +28,7 @@ from tests.support.papers import marked
         ("( or = 1 . 52 , 95 % ci : 1 . 1 - 2 . 05 )", ("odds ratio", 1.52, 1.1, 2.05)),
         ("(RR [95% CI] 3 [2, 4.5])", ("relative risk", 3, 2, 4.5)),
         ("the risk ratio for gout was 1.8 (p = 0.01; CI .9\u20132.7).", ("relative risk", 1.8, 0.9, 2.7)),
+        ("(HR 5.2, CI95 3.9-6.9)", ("hazard ratio", 5.2, 3.9, 6.9)),
         ("(HR 1.3, p < 0.01)", ("hazard ratio", 1.3, None, None)),
         ("(OR 2.1, 99% CI 1.2-3.6)", ("odds ratio", 2.1, None, None)),
         ("(OR 2.1, 95% CI 2.4-3.0)", None),

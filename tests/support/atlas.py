@@ -10,5 +10,5 @@ from kgtrace.epidemiology.knowledge import Epidemiology
 @contextmanager
 def without_atlas():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("kgtrace.tools.context.Epidemiology", lambda graphs: Epidemiology(graphs[:1]))
+        patch.setattr("kgtrace.tools.context.epidemiology_of", lambda graph: Epidemiology([graph]))
         yield
