@@ -11,11 +11,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.measure import KGTRACE, measure, report
-from kgtrace.api.demo.inputs import demo_inputs
+from kgtrace.api.demo.inputs import demo_patients
 
 RUNS = 20
-PATIENTS, GRAPH = demo_inputs()
-COMMAND = (*KGTRACE, "trace", PATIENTS, "--graph", GRAPH, "--model", "none", "--limit", 10_000, "--out")
+COMMAND = (*KGTRACE, "trace", demo_patients(), "--model", "none", "--limit", 10_000, "--out")
 
 
 def killed(out: Path, seconds: float) -> str:

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import settings
 
 import kgtrace
-from kgtrace.api.demo.inputs import demo_inputs
+from kgtrace.api.demo.inputs import demo_patients
 from tests.support.scripted_server import ScriptedServer
+from tests.support.starter import write_starter
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -58,8 +59,8 @@ def mimic4(shared):
 
 
 @pytest.fixture(scope="session")
-def starter_file():
-    return demo_inputs()[1]
+def starter_file(tmp_path_factory):
+    return write_starter(tmp_path_factory.mktemp("starter"))
 
 
 @pytest.fixture(scope="session")
@@ -69,7 +70,7 @@ def starter(starter_file):
 
 @pytest.fixture(scope="session")
 def synthetic_file():
-    return demo_inputs()[0]
+    return demo_patients()
 
 
 @pytest.fixture(scope="session")

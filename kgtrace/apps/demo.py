@@ -8,7 +8,7 @@ from typing import Any
 from rich.text import Text
 
 from kgtrace.api.demo import DEMO_MODEL
-from kgtrace.api.demo.inputs import demo_inputs
+from kgtrace.api.demo.inputs import demo_patients
 from kgtrace.api.runs import trace
 from kgtrace.errors import ModelError
 from kgtrace.files.cache import text_digest
@@ -23,14 +23,16 @@ VISITS = 4
 SHOWN = 5
 _INTRODUCTION = """kgtrace demo. A research tool, not a medical device.
 The patients are synthetic: a seeded program invented them, so scores on them mean nothing.
-The graph is a starter set of textbook facts. It is model-written, and no clinician has reviewed it.
+Each case asks about a disease that the patient does not have yet.
+The graph is the atlas that ships with kgtrace. Some of its effects are measured. The others are model-written, which
+each step says, and no clinician has reviewed them.
 """
 
 
 def run_demo(out: Path | None, model: str, show: Callable[..., None], **options: Any) -> None:
     suffix = "" if model == DEMO_MODEL else f"-{model if model == NO_MODEL else text_digest(model)[:6]}"
     out = out or Path(f"runs/demo{suffix}")
-    patients, graph = demo_inputs()
+    patients = demo_patients()
     show(Text(_INTRODUCTION))
     if model == DEMO_MODEL:
         show(Text("The model is a 3.4 GB download, once, and needs 8 GB of memory. --model none needs neither.\n"))
@@ -45,18 +47,18 @@ def run_demo(out: Path | None, model: str, show: Callable[..., None], **options:
             shown.append(finished)
 
     options.update({"targets": TARGETS, "split": "train", "train_size": VISITS, "hints": False, "concurrency": 3})
-    summary = trace(patients, graph, model, out, on_trace=show_some, **options)
+    summary = trace(patients, None, model, out, on_trace=show_some, new_onset=True, **options)
     if summary.failed == summary.cases:
         raise ModelError(f"Every case failed, the first because {next(iter_traces(out)).problems[0].detail}.")
     for earlier in () if shown else iter_traces(out):
         show_some(earlier)
-    inputs = f"{shlex.quote(str(patients))} --graph {shlex.quote(str(graph))}"
     show(
         render_summary(summary),
         Text(
             f"\nNext:\n  kgtrace show {shlex.quote(str(out))}\n      reads all {summary.cases} traces.\n"
-            f"  kgtrace trace {inputs} --model none --limit 1000 --out runs/synthetic\n"
+            f"  kgtrace trace {shlex.quote(str(patients))} --model none --new-onset --limit 1000 --out runs/synthetic\n"
             "      traces more of the synthetic cohort, for ten diseases.\n"
-            "  kgtrace fetch primekg\n      downloads the real graph, for use on your own patients."
+            "  kgtrace trace PATIENTS --model none --new-onset --out runs/own\n"
+            "      does the same for your own patients."
         ),
     )

@@ -13,6 +13,7 @@ from kgtrace.graph.sssom import read_sssom
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.linker import Query, typed
 from kgtrace.linking.sheet import read_links
+from kgtrace.linking.words import stems
 from kgtrace.linking.xrefs import SYSTEMS
 from kgtrace.schema import Link, Node
 
@@ -40,9 +41,9 @@ def read_gold(path: Path, lexicon: Lexicon) -> tuple[list[Gold], int]:
 
 
 def demo_gold(lexicon: Lexicon) -> tuple[list[Gold], int]:
-    """The demo's model-written codes, to be linked by their official titles."""
+    """The demo's model-written codes, with their official titles."""
     coded = ((name, fact.code) for name, fact in read_facts().items() if fact.code)
-    rows = [Gold(typed(code, "icd10"), lexicon.graph.namesakes(name)) for name, code in coded]
+    rows = [Gold(typed(code, "icd10"), lexicon.named(stems(name))) for name, code in coded]
     return [row for row in rows if row.nodes], sum(not row.nodes for row in rows)
 
 

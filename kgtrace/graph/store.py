@@ -18,7 +18,7 @@ from kgtrace.files.hosts import require_allowed
 from kgtrace.graph.arrays import DAMAGE, ArrayStore, open_built, write_built
 from kgtrace.graph.bolt import host_of, is_address
 from kgtrace.graph.contents import INCIDENCE, NO_ATTRIBUTES, PLAIN_FORMAT, Numbers, Store
-from kgtrace.graph.curies import GROUP, cross_reference, curie
+from kgtrace.graph.curies import CATEGORY, GROUP, cross_reference, curie
 from kgtrace.graph.effect_columns import split_attributes
 from kgtrace.graph.incidence import read_incidence
 from kgtrace.graph.neo4j_store import Neo4jStore
@@ -98,7 +98,7 @@ class Graph:
     def node(self, id_or_name: str) -> Node:
         """A node by its id or its unique name; failing those, by a synonym or cross reference that it alone has.
 
-        Letter case counts only where it tells two names apart.
+        Letter case counts only where it tells two names apart. An ICD category yields to an illness of its name.
         """
         wanted = id_or_name.strip()
         for node_id in (wanted, curie(wanted), cross_reference(wanted)):
@@ -107,6 +107,8 @@ class Graph:
             if number < len(self) and ids[number] == node_id:
                 return self.at(number)
         named = self.namesakes(wanted)
+        if named != (illnesses := _without_categories(named)):
+            named = illnesses or _without_categories(self._also_known_as(wanted)) or named
         named = [node for node in named if node.name == wanted] or named or self._also_known_as(wanted)
         if len(named) == 1:
             return named[0]
@@ -224,6 +226,10 @@ class ShortestPath:
 
 def _node_at(table: pl.DataFrame, number: int) -> Node:
     return Node(**table.row(int(number), named=True))
+
+
+def _without_categories(nodes: Sequence[Node]) -> list[Node]:
+    return [node for node in nodes if not node.id.startswith(f"{CATEGORY}:")]
 
 
 def _name_keys(names: pl.Series) -> pl.Series:

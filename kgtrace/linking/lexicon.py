@@ -13,6 +13,7 @@ import polars as pl
 
 from kgtrace.cohort.codes import table_version, title_of, titles
 from kgtrace.files.cache import cached_json, quick_digest, text_digest
+from kgtrace.graph.curies import CATEGORY
 from kgtrace.graph.relations import CONDITION_TYPES, kind_of, names_common_conditions
 from kgtrace.graph.store import Graph
 from kgtrace.linking.titles import status_of, tidy
@@ -33,19 +34,29 @@ class Lexicon:
         self.numbers: list[int] = conditions["number"].to_list()
         self.names: list[str] = [plain_name(name) for name in conditions["name"]]
         self._is_disease = conditions["type"] == "disease"
+        self._is_category = conditions["id"].str.starts_with(f"{CATEGORY}:")
         self._relatives: dict[str, set[str]] = {}
 
     @cached_property
     def _by_stems(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = cached_index("stems", [self.graph.digest, *self.names], self._index_stems)
+        inputs = [self.graph.digest, *self.names, *(synonym for _, synonym in self._synonyms)]
+        index: dict[str, list[int]] = cached_index("stems", inputs, self._index_stems)
         return index
 
+    @cached_property
+    def _synonyms(self) -> list[tuple[int, str]]:
+        """The atlas's synonyms were chosen to serve as names. An ontology's are too loose for that."""
+        listed = self.graph.table["synonyms"]
+        return [(number, name) for number in self.numbers for name in listed[number]] if self.graph.is_atlas else []
+
     def _index_stems(self) -> dict[str, list[int]]:
-        # Of two nodes with one name, the disease is preferred, then the one with more edges.
-        ranks = zip(~self._is_disease, (-self.graph.degrees[self.numbers]).tolist(), strict=True)
-        index = defaultdict(list)
-        for _, number, name in sorted(zip(ranks, self.numbers, self.names, strict=True)):
-            if key := stems(name):
+        # Of two nodes with one name, an ICD category comes last. Then the disease is preferred, then more edges.
+        ranks = zip(self._is_category, ~self._is_disease, (-self.graph.degrees[self.numbers]).tolist(), strict=True)
+        rank_of = dict(zip(self.numbers, ranks, strict=True))
+        index = defaultdict[str, list[int]](list)
+        names = [*zip(self.numbers, self.names, strict=True), *self._synonyms]
+        for number, name in sorted(names, key=lambda entry: (rank_of[entry[0]], entry[0])):
+            if (key := stems(name)) and number not in index[_spelled(key)]:
                 index[_spelled(key)].append(number)
         return index
 

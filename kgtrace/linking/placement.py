@@ -1,9 +1,12 @@
 """Finds the nodes that stand for a target in a graph."""
 
+from collections.abc import Sequence
+
 from kgtrace.cohort.codes import dotted, title_of
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
 from kgtrace.graph.effects import category_id
+from kgtrace.graph.store import Graph
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.titles import tidy
 from kgtrace.linking.words import plain_name, stems
@@ -31,6 +34,13 @@ def place(target: Target, lexicon: Lexicon) -> tuple[Node, ...]:
     names_used = {plain_name(node.name).lower() for node in nodes}
     twins = (twin for node in nodes for twin in lexicon.twins(node))
     return tuple(dict.fromkeys(twin for twin in twins if plain_name(twin.name).lower() in names_used))
+
+
+def with_categories(nodes: Sequence[Node], graph: Graph) -> list[Node]:
+    """These nodes, then the ICD categories that they list whole. Measured effects are on those."""
+    xrefs = (xref.partition(":") for node in nodes for xref in graph.table["xrefs"][graph.number(node)])
+    ids = (category_id(code) for vocabulary, _, code in xrefs if vocabulary == "ICD10CM")
+    return list(dict.fromkeys([*nodes, *(graph.node(node_id) for node_id in ids if node_id in graph)]))
 
 
 def _by_codes(target: Target, lexicon: Lexicon) -> list[Node]:

@@ -104,14 +104,19 @@ class Diseases:
         """The code by which this cohort's coders would most likely write it."""
         if disease.code:
             return disease.code
-        said, name, definition = stems(disease.said), stems(disease.name), disease.definition
+        # A node of the atlas may be named for a wider illness than was said, or in words that no code has.
+        names = dict.fromkeys([disease.name] if disease.definition else [disease.said, disease.name])
+        return next(filter(None, (self._code_named(name, disease, systems) for name in names)), None)
+
+    def _code_named(self, called: str, disease: Disease, systems: Sequence[Coding]) -> Code | None:
+        said, name, definition = stems(disease.said), stems(called), disease.definition
         ranked = []
         for number, (code, title) in enumerate(self._titles.items()):
             words = stems(tidy(title or ""))
             fits = definition.matches(*code, title) if definition and definition.covers(code[0]) else name <= words
             if fits and code[0] in systems and status_of(*code, title) == "current":
                 ranked.append((not said <= words, not definition and len(words - name - QUALIFIERS), number, code))
-        listed = self._lexicon.codes_for(Node(id="", name=disease.name, type="disease"))
+        listed = self._lexicon.codes_for(Node(id="", name=called, type="disease"))
         from_tables = [(system, code) for system in systems for table, code in listed if table == table_system(system)]
         if ranked and not (min(ranked)[1] and from_tables):
             return min(ranked)[-1]

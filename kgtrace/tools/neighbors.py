@@ -1,6 +1,8 @@
 """The tool that lists what a node is joined to."""
 
-from itertools import chain, islice, repeat, zip_longest
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 from typing import Literal
 
 import numpy as np
@@ -8,10 +10,13 @@ from pydantic import Field
 
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Line
+from kgtrace.evidence.effects import best_effect
+from kgtrace.evidence.paths import strength
 from kgtrace.evidence.sentences import capitalised, name_of, say_path
 from kgtrace.evidence.studies import best_first, is_reported
-from kgtrace.graph.relations import kind_of, sense_of
-from kgtrace.graph.store import Graph
+from kgtrace.graph.relations import is_tabulated, kind_of, sense_of
+from kgtrace.graph.store import Graph, Numbers
+from kgtrace.linking.placement import with_categories
 from kgtrace.schema import Edge, Frozen, GraphPath, Node, Route
 from kgtrace.tools.paths import placed
 from kgtrace.tools.state import ToolState
@@ -29,6 +34,9 @@ class NeighborsArguments(Arguments):
 
 
 class Neighbor(Frozen):
+    """`edge` leads to `node` from `start`: the node in question, or an ICD category that is part of it."""
+
+    start: Node
     node: Node
     edge: Edge
     sentence: str
@@ -50,35 +58,74 @@ def _is_of_kind(edge: Edge, kind: Around) -> bool:
 
 
 def neighborhood(graph: Graph, node: Node, relation: str | None, limit: int, kind: Around = "any") -> Neighborhood:
-    """The best-known neighbours first. The relations take turns, so that hundreds of genes cannot hide a parent."""
+    """The strongest effects first, and else the best-known neighbours.
+
+    The relations take turns, so that hundreds of genes cannot hide a parent. Effects that may be chance come last.
+    """
     relations = np.array([edge.relation for edge in graph.edge_kinds])
     known: list[str] = np.unique(relations).tolist()
     if relation not in (None, *known):
         raise InputError(f"The graph has no relation {relation!r}. It has: {', '.join(known)}.")
-    groups, wanted = {}, np.array([_is_of_kind(edge, kind) for edge in graph.edge_kinds])
+
+    def joined(name: str, ends: Numbers) -> Iterator[tuple[Node, Edge]]:
+        for other in map(graph.at, ends.tolist()):
+            edges = [edge for edge in graph.edges_between(node, other) if edge.relation == name]
+            yield from ((other, edge) for edge in _one_a_source(edges) if _is_of_kind(edge, kind))
+
+    counts, queues, unclear = {}, [], []
+    wanted = np.array([_is_of_kind(edge, kind) for edge in graph.edge_kinds])
     for name in known:
-        if len(ends := graph.around(np.array([graph.number(node)]), wanted & (relations == name))[1]):
-            groups[name] = ends[np.argsort(-graph.degrees[ends], kind="stable")]
-    queues = (zip(repeat(name), ends[:limit].tolist()) for name, ends in groups.items() if relation in (None, name))
-    found = (
-        Neighbor(node=other, edge=edge, sentence=say_path(GraphPath(nodes=(node, other), edges=(edge,))))
-        for name, number in filter(None, chain.from_iterable(zip_longest(*queues)))
-        for other in [graph.at(number)]
-        for edge in _one_a_source([edge for edge in graph.edges_between(node, other) if edge.relation == name])
-        if _is_of_kind(edge, kind)
-    )
+        chosen = wanted & (relations == name)
+        if len(ends := graph.around(np.array([graph.number(node)]), chosen)[1]):
+            counts[name] = len(ends)
+        if relation not in (None, name):
+            continue
+        ties = joined(name, ends[np.argsort(-graph.degrees[ends], kind="stable")])
+        if graph.tabulated[chosen].any():
+            ranked = sorted(((_weight(node, *tie), tie) for tie in ties), key=lambda found: -found[0])
+            ties = (tie for weight, tie in ranked if weight >= 0)
+            unclear += [tie for weight, tie in ranked if weight < 0]
+        queues.append(ties)
+    in_turn = filter(None, chain.from_iterable(zip_longest(*queues)))
     return Neighborhood(
         node=node,
         namesakes=[other for other in graph.namesakes(node.name) if other != node],
-        counts={name: len(ends) for name, ends in groups.items()},
-        neighbors=list(islice(found, limit)),
+        counts=counts,
+        neighbors=[
+            Neighbor(start=node, node=other, edge=edge, sentence=say_path(_path(node, other, edge)))
+            for other, edge in islice(chain(in_turn, unclear), limit)
+        ],
     )
+
+
+def _path(start: Node, end: Node, edge: Edge) -> GraphPath:
+    return GraphPath(nodes=(start, end), edges=(edge,))
+
+
+def _weight(start: Node, end: Node, edge: Edge) -> float:
+    """A tabulated effect's score as evidence, or -1 if it is not clear. Any other edge has 0."""
+    if not (edge.effect and is_tabulated(edge.effect.origin)):
+        return 0
+    route = best_effect([_path(start, end, edge)], None)
+    return strength(route) if route else -1
 
 
 def _one_a_source(edges: list[Edge]) -> list[Edge]:
     """Many papers may report one tie. The best of them in each direction stands for the rest."""
     reported = {edge.forward: edge for edge in reversed(best_first(filter(is_reported, edges)))}
     return [*(edge for edge in edges if not is_reported(edge)), *reported.values()]
+
+
+def _with_measured(graph: Graph, node: Node, asked: NeighborsArguments) -> Neighborhood:
+    """What comes before or after an illness was measured for its ICD categories, so those are ranked with it."""
+    nodes = with_categories([node], graph) if _KINDS.get(asked.kind) == "risk" else [node]
+    own, *more = (neighborhood(graph, each, asked.relation, asked.limit, asked.kind) for each in nodes)
+    if not more:
+        return own
+    ties = [tie for found in (own, *more) for tie in found.neighbors if tie.node not in nodes]
+    ties.sort(key=lambda tie: -_weight(tie.start, tie.node, tie.edge))
+    counts = sum((Counter(found.counts) for found in more), Counter(own.counts))
+    return own.model_copy(update={"counts": dict(counts), "neighbors": tuple(ties[: asked.limit])})
 
 
 @tool("Reading the graph")
@@ -93,7 +140,7 @@ async def neighbors(state: ToolState, asked: NeighborsArguments) -> Neighborhood
     places += [(known.graph, known.node)] if known and not asked.relation else []
     if not places:
         raise InputError(f"The graph has no node for {disease.name}.")
-    each = (neighborhood(*place, asked.relation, asked.limit, asked.kind) for place in places)
+    each = (_with_measured(*place, asked) for place in places)
     first = next(each)
     around = first if first.neighbors else next((found for found in each if found.neighbors), first)
     if not around.neighbors:
@@ -102,10 +149,11 @@ async def neighbors(state: ToolState, asked: NeighborsArguments) -> Neighborhood
         what = "neighbours" if asked.kind == "any" else asked.kind
         return around.model_copy(update={"lines": (Line(text=f"The graph lists no {what} for {disease.name}.{why}"),)})
     shown, total = len(around.neighbors), sum(around.counts.values())
-    some = f" (the best known {shown} of {total:,})" * (total > shown and not asked.relation)
+    best = "strongest" if all(found.edge.effect for found in around.neighbors) else "best known"
+    some = f" (the {best} {shown} of {total:,})" * (total > shown and not asked.relation)
     lines = [Line(text=f"In the graph, around {name_of(around.node)}{some}:")]
     for found in around.neighbors:
-        route = Route(path=GraphPath(nodes=(around.node, found.node), edges=(found.edge,)))
+        route = Route(path=_path(found.start, found.node, found.edge))
         lines.append(Line(text=f"{capitalised(found.sentence)}.", cites=[state.path(route)], bullet=True))
     if any(node.type == "drug" for node in (around.node, *(found.node for found in around.neighbors))):
         lines.append(Line(text="That is what the graph lists, and no advice for any patient."))

@@ -19,7 +19,7 @@ from kgtrace.evidence.sentences import capitalised, name_of, say_path, say_tie
 from kgtrace.graph.relations import CONDITION_TYPES, sense_of
 from kgtrace.graph.store import Graph
 from kgtrace.linking.lexicon import Lexicon
-from kgtrace.linking.placement import place
+from kgtrace.linking.placement import place, with_categories
 from kgtrace.llm.interface import Model, object_schema, one_of
 from kgtrace.llm.prompts import render
 from kgtrace.schema import GraphPath, Node, PathEvidence, Protocol, Route
@@ -80,7 +80,9 @@ def paths_between(
     def meant(text: str) -> list[Node]:
         named = [] if text in graph else graph.namesakes(text)
         if protocol == "patient" and named and all(node.type in CONDITION_TYPES for node in named):
-            return sorted(named, key=lambda node: node.type)
+            # In the atlas, a category's title may be a synonym of the illness.
+            illness = [graph.node(text)] if graph.is_atlas and len(named) == 1 else []
+            return sorted(dict.fromkeys([*illness, *named]), key=lambda node: node.type)
         namesakes.extend(other for other in named if other != graph.node(text))
         return [graph.node(text)]
 
@@ -94,7 +96,7 @@ def paths_between(
         routes = [route for route in Reach(lexicon(), targets).best_of(sources) if len(route.path.edges) <= max_hops]
         direct = (
             GraphPath(nodes=pair, edges=(edge,))
-            for pair in product(sources, targets)
+            for pair in product(with_categories(sources, graph), with_categories(targets, graph))
             for edge in graph.edges_between(*pair)
         )
         routes += filter(None, [best_effect([path for path in direct if sense_of(path.edges[0])], None)])

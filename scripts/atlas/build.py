@@ -18,7 +18,7 @@ from kgtrace.epidemiology.provenance import stamp_of
 from kgtrace.graph.merge import merge_sources
 from kgtrace.graph.sources import Source
 from kgtrace.settings import Sampling
-from scripts.atlas.written import SOURCE, written_contents
+from scripts.atlas.written import SOURCE, drugs_and_features, written_contents
 
 MEPS = Study("MEPS 2017-2023", "people in US households", "in the next year", has_horizon=False, is_yearly=True)
 OLMSTED = Study(
@@ -51,11 +51,11 @@ def of_olmsted(folder: Path) -> Source:
     return Source(OLMSTED.source, "graph", mined(cohort, visits, OLMSTED, stamp_of(cohort, "train", 0)))
 
 
-def written() -> Source:
-    return Source(SOURCE, "graph", written_contents())
+def written() -> list[Source]:
+    return [Source(SOURCE, "graph", contents) for contents in (written_contents(), drugs_and_features())]
 
 
 if __name__ == "__main__":
     data, out = map(Path, sys.argv[1:])
-    summary = merge_sources([written(), of_meps(data), of_olmsted(data)], out)
+    summary = merge_sources([*written(), of_meps(data), of_olmsted(data)], out)
     print(f"{out} has {summary.nodes:,} nodes and {summary.edges:,} edges.")

@@ -10,6 +10,7 @@ anemia:
   weak: [heart failure, rheumatoid arthritis, inflammatory bowel disease, malnutrition, colorectal cancer,
     long-term anticoagulant use, pregnancy, alcohol use disorder, peptic ulcer, vitamin B12 or folate deficiency,
     lymphoma]
+  features: [fatigue]
 
 iron deficiency anemia:
   icd10: D50 E61.1

@@ -9,6 +9,9 @@ hypertension:
     preeclampsia and gestational hypertension, polycystic kidney disease]
   weak: [type 2 diabetes, prediabetes, sleep apnea, alcohol use disorder, hyperlipidemia, gout, long-term steroid use,
     long-term NSAID use, fatty liver disease, proteinuria, family history of heart disease or stroke]
+  synonyms: [essential hypertension, high blood pressure]
+  features: [headache]
+  drugs: [lisinopril, amlodipine, losartan, hydrochlorothiazide, metoprolol]
 
 elevated blood pressure reading:
   icd10: R03.0
@@ -46,6 +49,7 @@ hypertensive kidney disease:
   moderate: [diabetic kidney disease, acute kidney injury, hypertensive crisis, proteinuria, glomerulonephritis,
     polycystic kidney disease, renal artery stenosis, type 2 diabetes]
   weak: [hypertensive heart disease, heart failure, peripheral artery disease, gout, coronary artery disease, obesity]
+  synonyms: [hypertensive chronic kidney disease]
 
 hyperlipidemia:
   icd10: E78
@@ -55,6 +59,8 @@ hyperlipidemia:
   weak: [obesity, overweight, hypertension, prediabetes, hypothyroidism, chronic kidney disease, fatty liver disease,
     coronary artery disease, family history of heart disease or stroke, polycystic ovary syndrome, HIV infection,
     organ or stem cell transplant]
+  synonyms: [high cholesterol, disorder of lipid metabolism]
+  drugs: [atorvastatin, ezetimibe]
 
 coronary artery disease:
   whole: true
@@ -69,6 +75,9 @@ coronary artery disease:
     obesity, ischemic stroke, abdominal aortic aneurysm, heart failure, rheumatoid arthritis,
     systemic lupus erythematosus, abnormal electrocardiogram or heart test, erectile dysfunction, aortic valve disease,
     type 1 diabetes]
+  synonyms: [coronary atherosclerosis, coronary heart disease, ischemic heart disease]
+  features: [chest pain]
+  drugs: [aspirin, atorvastatin, clopidogrel]
 
 angina:
   icd10: I20
@@ -78,6 +87,7 @@ angina:
   moderate: [chest pain, type 2 diabetes, peripheral artery disease]
   weak: [hypertension, hyperlipidemia, smoking, family history of heart disease or stroke, obesity,
     chronic kidney disease, aortic valve disease, abnormal electrocardiogram or heart test]
+  synonyms: [angina pectoris]
 
 myocardial infarction:
   icd10: I21 I22 I23
@@ -90,6 +100,9 @@ myocardial infarction:
   weak: [hypertension, hyperlipidemia, family history of heart disease or stroke, obesity, ischemic stroke,
     carotid stenosis, heart failure, chest pain, rheumatoid arthritis, systemic lupus erythematosus, HIV infection,
     COPD, abdominal aortic aneurysm, aortic atherosclerosis]
+  synonyms: [acute myocardial infarction, heart attack]
+  features: [chest pain, shortness of breath]
+  drugs: [aspirin, clopidogrel, metoprolol]
 
 demand ischemia and myocardial injury:
   icd10: I21.A1 I24 I5A
@@ -112,6 +125,9 @@ heart failure:
   weak: [hypertension, obesity, smoking, sleep apnea, anemia, COPD, alcohol use disorder, chemotherapy, edema,
     shortness of breath, left bundle branch block, peripheral artery disease, cocaine or stimulant use disorder,
     pacemaker, hypertensive kidney disease, fluid overload]
+  synonyms: [congestive heart failure]
+  features: [shortness of breath, edema, fatigue]
+  drugs: [furosemide, lisinopril, metoprolol, spironolactone, empagliflozin]
 
 cardiomyopathy:
   icd10: I42 I43 I25.5
@@ -172,6 +188,8 @@ atrial fibrillation:
   weak: [hypertension, obesity, sleep apnea, coronary artery disease, myocardial infarction, aortic valve disease,
     alcohol use disorder, chronic kidney disease, COPD, type 2 diabetes, palpitations, ischemic stroke, premature beats,
     congenital heart disease, cardiomegaly, pacemaker, pulmonary hypertension, hypertensive heart disease]
+  features: [palpitations]
+  drugs: [apixaban, warfarin, metoprolol]
 
 supraventricular tachycardia:
   icd10: I47.1 I45.6
@@ -215,6 +233,8 @@ atrioventricular block:
     bradycardia, amyloidosis, sarcoidosis, sick sinus syndrome]
   weak: [myocardial infarction, coronary artery disease, heart failure, atrial fibrillation, hypertension,
     type 2 diabetes, syncope, cardiomyopathy, chronic kidney disease]
+  synonyms: [heart conduction disorder, heart block]
+  features: [syncope, bradycardia]
 
 left bundle branch block:
   icd10: I44.4 I44.5 I44.6 I44.7
@@ -261,6 +281,8 @@ aortic valve disease:
   moderate: [end-stage kidney disease, endocarditis, thoracic aortic aneurysm or dissection, congenital heart disease]
   weak: [hypertension, hyperlipidemia, chronic kidney disease, coronary artery disease, mitral valve disease, smoking,
     type 2 diabetes, radiotherapy, aortic atherosclerosis]
+  synonyms: [aortic valve stenosis, aortic stenosis]
+  features: [syncope]
 
 mitral valve disease:
   icd10: I34 I05 I08
@@ -312,6 +334,9 @@ hypovolemic or unspecified shock:
   moderate: [gastrointestinal bleeding, cirrhosis, esophageal varices, sepsis, end-stage kidney disease]
   weak: [heart failure, long-term anticoagulant use, hypotension, dehydration, metastatic cancer,
     abdominal aortic aneurysm, alcohol use disorder]
+  synonyms: [shock]
+  features: [hypotension, tachycardia, oliguria]
+  drugs: [norepinephrine]
 
 hypotension:
   whole: true
@@ -341,6 +366,8 @@ peripheral artery disease:
     diabetic foot ulcer, abdominal aortic aneurysm, aortic atherosclerosis, diabetic neuropathy]
   weak: [hypertension, hyperlipidemia, chronic kidney disease, ischemic stroke, myocardial infarction, COPD,
     heart failure, chronic skin ulcer]
+  synonyms: [peripheral vascular disease]
+  drugs: [clopidogrel]
 
 aortic atherosclerosis:
   icd10: I70.0 I70.8 I70.90 I70.91
@@ -364,6 +391,7 @@ abdominal aortic aneurysm:
   strong: [smoking]
   moderate: [peripheral artery disease, thoracic aortic aneurysm or dissection, coronary artery disease]
   weak: [hypertension, hyperlipidemia, COPD, carotid stenosis, aortic atherosclerosis]
+  synonyms: [aortic aneurysm]
 
 thoracic aortic aneurysm or dissection:
   icd10: I71.0 I71.1 I71.2 I71.5 I71.6 I77.81
@@ -399,6 +427,9 @@ ischemic stroke:
   weak: [type 2 diabetes, smoking, hyperlipidemia, coronary artery disease, myocardial infarction, heart failure,
     peripheral artery disease, chronic kidney disease, sleep apnea, prosthetic heart valve, thrombophilia,
     cocaine or stimulant use disorder, migraine, metastatic cancer, intracerebral hemorrhage, cardiomyopathy]
+  synonyms: [stroke, cerebral infarction, acute cerebrovascular disease]
+  features: [weakness and debility]
+  drugs: [aspirin]
 
 transient ischemic attack:
   icd10: G45
@@ -417,6 +448,7 @@ intracerebral hemorrhage:
     cerebral aneurysm]
   weak: [alcohol use disorder, thrombocytopenia, coagulopathy, cocaine or stimulant use disorder, cirrhosis,
     end-stage kidney disease, long-term antiplatelet use, chronic cerebrovascular disease, brain tumor]
+  synonyms: [hemorrhagic stroke]
 
 subarachnoid hemorrhage:
   icd10: I60
@@ -475,6 +507,7 @@ pulmonary embolism:
   weak: [obesity, heart failure, COPD, inflammatory bowel disease, pregnancy, joint replacement,
     estrogen therapy or hormonal contraception, colorectal cancer, systemic lupus erythematosus, COVID-19,
     superficial thrombophlebitis, lymphoma, lower leg or foot fracture]
+  drugs: [apixaban, warfarin]
 
 superficial thrombophlebitis:
   icd10: I80

@@ -7,6 +7,8 @@ gastroesophageal reflux disease:
   moderate: [hiatal hernia, systemic sclerosis or myositis]
   weak: [obesity, smoking, asthma, pregnancy, long-term NSAID use, gastritis and dyspepsia, gastroparesis, sleep apnea,
     irritable bowel syndrome]
+  features: [heartburn]
+  drugs: [omeprazole]
 
 esophagitis:
   icd10: K20 K22.1
@@ -57,6 +59,8 @@ peptic ulcer:
   moderate: [long-term NSAID use, gastritis and dyspepsia, bariatric surgery]
   weak: [long-term antiplatelet use, smoking, alcohol use disorder, cirrhosis, chronic kidney disease,
     long-term steroid use, long-term anticoagulant use, COPD, iron deficiency anemia]
+  features: [abdominal pain]
+  drugs: [omeprazole]
 
 gastrointestinal bleeding:
   icd10: K92.0 K92.1 K92.2 K62.5 K55.21 K31.811 K22.6
@@ -68,6 +72,8 @@ gastrointestinal bleeding:
   weak: [long-term antiplatelet use, long-term NSAID use, alcohol use disorder, chronic kidney disease,
     thrombocytopenia, coagulopathy, gastritis and dyspepsia, esophagitis, hemorrhoids, iron deficiency anemia,
     aortic valve disease, atrial fibrillation, heart failure]
+  synonyms: [gastrointestinal hemorrhage]
+  features: [melena, hematemesis]
 
 angiodysplasia of the gut:
   icd10: K55.20 K31.819
@@ -114,6 +120,7 @@ diverticulosis:
   men: 1.05
   moderate: [diverticulitis]
   weak: [obesity, constipation, smoking, colon polyp, long-term NSAID use]
+  synonyms: [diverticular disease]
 
 diverticulitis:
   icd10: K57.2 K57.32 K57.33 K57.8 K57.92 K57.93
@@ -136,6 +143,7 @@ inflammatory bowel disease:
   men: 1
   moderate: [diarrhea, spondyloarthritis and psoriatic arthritis, noninfective gastroenteritis and colitis]
   weak: [psoriasis, irritable bowel syndrome, iron deficiency anemia, anal fissure or abscess, smoking]
+  synonyms: [Crohn's disease, ulcerative colitis]
 
 noninfective gastroenteritis and colitis:
   icd10: K52
@@ -244,6 +252,7 @@ acute pancreatitis:
   strong: [gallstones, alcohol use disorder, chronic pancreatitis]
   moderate: [cholangitis and bile duct obstruction, pancreatic cancer]
   weak: [smoking, obesity, type 2 diabetes, hyperlipidemia, hypercalcemia, cholecystitis]
+  features: [abdominal pain]
 
 chronic pancreatitis:
   icd10: K86.0 K86.1 K86.3 K86.81
@@ -261,6 +270,7 @@ fatty liver disease:
   moderate: [type 2 diabetes, abnormal liver tests]
   weak: [hyperlipidemia, prediabetes, hypertension, sleep apnea, polycystic ovary syndrome, overweight, hypothyroidism,
     alcohol use disorder]
+  synonyms: [non-alcoholic fatty liver disease]
 
 alcoholic liver disease:
   whole: true
@@ -278,6 +288,8 @@ cirrhosis:
   strong: [hepatitis C, hepatitis B, alcoholic liver disease, alcohol use disorder, autoimmune liver disease]
   moderate: [fatty liver disease, abnormal liver tests, thrombocytopenia]
   weak: [type 2 diabetes, obesity, HIV infection, jaundice]
+  synonyms: [cirrhosis of liver]
+  features: [ascites, jaundice]
 
 portal hypertension:
   icd10: K76.6 I81

@@ -10,6 +10,9 @@ type 2 diabetes:
     hyperglycemia, pancreatic cancer]
   weak: [hypertension, hyperlipidemia, overweight, sleep apnea, long-term steroid use, schizophrenia and psychosis,
     smoking, gout, organ or stem cell transplant, acute pancreatitis, coronary artery disease]
+  synonyms: [type 2 diabetes mellitus, diabetes mellitus, diabetes]
+  features: [polyuria, polydipsia, hyperglycemia]
+  drugs: [insulin, metformin, empagliflozin, semaglutide]
 
 type 1 diabetes:
   whole: true
@@ -18,6 +21,8 @@ type 1 diabetes:
   men: 1.2
   moderate: [celiac disease, adrenal insufficiency]
   weak: [hypothyroidism, hyperthyroidism, hyperglycemia, family history of diabetes]
+  features: [polyuria, polydipsia, hyperglycemia]
+  drugs: [insulin]
 
 prediabetes:
   icd10: R73.0
@@ -67,6 +72,8 @@ diabetic neuropathy:
   moderate: [long-term insulin use, diabetic retinopathy, diabetic kidney disease, diabetes with hyperglycemia,
     diabetic foot ulcer]
   weak: [peripheral artery disease, smoking, obesity, peripheral neuropathy]
+  features: [numbness and tingling]
+  drugs: [duloxetine, pregabalin]
 
 diabetic kidney disease:
   icd10: E11.2 E10.2
@@ -76,6 +83,9 @@ diabetic kidney disease:
   moderate: [chronic kidney disease, proteinuria, diabetic retinopathy, long-term insulin use, diabetic neuropathy,
     diabetes with hyperglycemia, hypertensive kidney disease]
   weak: [hypertension, acute kidney injury, heart failure, obesity]
+  synonyms: [diabetic nephropathy]
+  features: [proteinuria]
+  drugs: [losartan]
 
 diabetic retinopathy:
   icd10: E11.31 E11.32 E11.33 E11.34 E11.35 E10.31 E10.32 E10.33 E10.34 E10.35
@@ -84,6 +94,7 @@ diabetic retinopathy:
   strong: [type 2 diabetes, type 1 diabetes]
   moderate: [long-term insulin use, diabetic kidney disease, diabetic neuropathy, diabetes with hyperglycemia]
   weak: [hypertension, proteinuria, chronic kidney disease]
+  features: [blurred vision]
 
 diabetic foot ulcer:
   icd10: E11.621 E10.621
@@ -102,6 +113,7 @@ obesity:
   moderate: [polycystic ovary syndrome]
   weak: [depression, hypothyroidism, long-term steroid use, schizophrenia and psychosis, sleep apnea, prediabetes,
     bipolar disorder]
+  drugs: [semaglutide]
 
 overweight:
   icd10: E66.3 Z68.25 Z68.26 Z68.27 Z68.28 Z68.29
@@ -116,6 +128,8 @@ hypothyroidism:
   moderate: [goiter and thyroid nodule, type 1 diabetes, head and neck cancer]
   weak: [celiac disease, radiotherapy, rheumatoid arthritis, systemic lupus erythematosus, Sjogren syndrome,
     bipolar disorder, vitamin B12 or folate deficiency]
+  features: [fatigue]
+  drugs: [levothyroxine]
 
 hyperthyroidism:
   icd10: E05
@@ -296,6 +310,7 @@ gout:
   moderate: [chronic kidney disease, obesity, heart failure, organ or stem cell transplant]
   weak: [hypertension, alcohol use disorder, type 2 diabetes, hyperlipidemia, psoriasis, sleep apnea, kidney stones,
     myeloproliferative neoplasm]
+  drugs: [allopurinol, colchicine]
 
 hyperuricemia:
   icd10: E79.0

@@ -14,6 +14,8 @@ sepsis:
   weak: [type 2 diabetes, chronic kidney disease, cellulitis and skin abscess, COPD, heart failure, dementia,
     malnutrition, long-term steroid use, alcohol use disorder, hydronephrosis and urinary obstruction,
     diabetic foot ulcer, HIV infection, lymphoma, multiple myeloma]
+  synonyms: [septicemia]
+  features: [fever, tachycardia]
 
 septic shock:
   icd10: R65.21

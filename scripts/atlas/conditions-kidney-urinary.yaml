@@ -11,6 +11,8 @@ acute kidney injury:
   weak: [type 2 diabetes, hypertension, long-term NSAID use, chemotherapy, coronary artery disease,
     peripheral artery disease, hypotension, benign prostatic hyperplasia, gastrointestinal bleeding, proteinuria,
     metastatic cancer, colostomy or ileostomy, urinary retention]
+  synonyms: [acute kidney failure, acute renal failure]
+  features: [oliguria]
 
 chronic kidney disease:
   whole: true
@@ -23,6 +25,8 @@ chronic kidney disease:
     organ or stem cell transplant, abnormal kidney function test]
   weak: [coronary artery disease, peripheral artery disease, obesity, gout, smoking, long-term NSAID use, kidney stones,
     cirrhosis, HIV infection, atrial fibrillation, hematuria]
+  features: [proteinuria, edema, fatigue]
+  drugs: [empagliflozin]
 
 end-stage kidney disease:
   icd10: N18.5 N18.6 I12.0
@@ -79,6 +83,8 @@ urinary tract infection:
     paraplegia and quadriplegia, multiple sclerosis]
   weak: [type 2 diabetes, benign prostatic hyperplasia, urinary incontinence, dementia, pregnancy,
     organ or stem cell transplant, pelvic organ prolapse, immobility, ischemic stroke, bladder cancer]
+  features: [dysuria, fever]
+  drugs: [nitrofurantoin]
 
 pyelonephritis:
   icd10: N10 N11 N12 N13.6 N15.1

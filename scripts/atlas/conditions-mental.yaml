@@ -9,6 +9,8 @@ depression:
   weak: [ischemic stroke, dementia, Parkinson disease, multiple sclerosis, type 2 diabetes, heart failure, COPD,
     metastatic cancer, opioid use disorder, attention deficit hyperactivity disorder, migraine, obesity,
     myocardial infarction]
+  synonyms: [major depressive disorder, major depression]
+  drugs: [sertraline, bupropion, duloxetine]
 
 anxiety disorder:
   icd10: F40 F41 F42
@@ -17,6 +19,7 @@ anxiety disorder:
   moderate: [depression, post-traumatic stress disorder, insomnia, adjustment disorder, bipolar disorder]
   weak: [alcohol use disorder, attention deficit hyperactivity disorder, irritable bowel syndrome, migraine, COPD,
     chronic pain, palpitations, hyperthyroidism, cannabis use disorder, asthma]
+  synonyms: [anxiety]
 
 adjustment disorder:
   icd10: F43
@@ -49,6 +52,7 @@ schizophrenia and psychosis:
   moderate: [cannabis use disorder, cocaine or stimulant use disorder, personality disorder, homelessness,
     autism or intellectual disability, dementia]
   weak: [depression, sedative or other drug use disorder, post-traumatic stress disorder, seizures and epilepsy]
+  synonyms: [schizophrenia, psychosis]
 
 personality disorder:
   icd10: F60
@@ -99,6 +103,8 @@ alcohol use disorder:
     bipolar disorder, post-traumatic stress disorder, homelessness, cannabis use disorder]
   weak: [depression, anxiety disorder, schizophrenia and psychosis, abnormal liver tests, acute pancreatitis,
     bariatric surgery]
+  synonyms: [alcohol dependence]
+  drugs: [naltrexone, acamprosate]
 
 alcohol withdrawal:
   icd10: F10.13 F10.23 F10.93
@@ -149,3 +155,5 @@ smoking:
   moderate: [alcohol use disorder, opioid use disorder, cocaine or stimulant use disorder, cannabis use disorder,
     schizophrenia and psychosis]
   weak: [depression, bipolar disorder, post-traumatic stress disorder, attention deficit hyperactivity disorder]
+  synonyms: [nicotine dependence]
+  drugs: [varenicline, bupropion]

@@ -20,6 +20,7 @@ low back pain:
   men: 0.85
   moderate: [disc disease and spondylosis, spinal stenosis, vertebral or osteoporotic fracture]
   weak: [obesity, smoking, depression, pregnancy, osteoarthritis, spondyloarthritis and psoriatic arthritis]
+  drugs: [naproxen]
 
 neck pain:
   icd10: M54.2
@@ -74,6 +75,7 @@ systemic lupus erythematosus:
   strong: [Raynaud phenomenon, Sjogren syndrome]
   moderate: [rheumatoid arthritis, glomerulonephritis, hemolytic anemia]
   weak: [thrombocytopenia, joint pain, proteinuria, pericarditis and pericardial effusion]
+  drugs: [hydroxychloroquine]
 
 systemic sclerosis or myositis:
   icd10: M33 M34

@@ -8,6 +8,8 @@ dementia:
   moderate: [ischemic stroke, chronic cerebrovascular disease, altered mental status, hydrocephalus]
   weak: [type 2 diabetes, depression, hearing loss, head injury, alcohol use disorder, atrial fibrillation,
     hypertension, falls, transient ischemic attack, seizures and epilepsy, metabolic or toxic encephalopathy, smoking]
+  synonyms: [Alzheimer's disease]
+  drugs: [donepezil]
 
 mild cognitive impairment and memory loss:
   icd10: G31.84 R41.1 R41.3 R41.81
@@ -60,6 +62,7 @@ seizures and epilepsy:
   moderate: [ischemic stroke, head injury, subdural hematoma, subarachnoid hemorrhage, alcohol withdrawal, dementia,
     autism or intellectual disability, alcohol use disorder]
   weak: [hyponatremia, multiple sclerosis, cocaine or stimulant use disorder, hypoglycemia, hydrocephalus]
+  synonyms: [epilepsy, seizures]
 
 Parkinson disease:
   icd10: G20 G21
@@ -68,6 +71,7 @@ Parkinson disease:
   strong: [tremor]
   moderate: [gait disorder]
   weak: [constipation, depression, orthostatic hypotension, head injury, mild cognitive impairment and memory loss]
+  synonyms: [Parkinson's disease]
 
 tremor:
   icd10: G25.0 G25.1 G25.2 R25.1
@@ -195,6 +199,7 @@ macular degeneration:
   men: 0.85
   moderate: [smoking]
   weak: [hypertension, cataract]
+  synonyms: [age-related macular degeneration]
 
 low vision and blindness:
   icd10: H54

@@ -32,6 +32,8 @@ influenza:
   per_1000: [40, 15, 12, 10, 11]
   men: 0.95
   weak: [asthma, COPD, immunodeficiency or immunosuppression, heart failure, organ or stem cell transplant, pregnancy]
+  features: [fever, cough]
+  drugs: [oseltamivir]
 
 COVID-19:
   icd10: U07.1 J12.82
@@ -52,6 +54,8 @@ pneumonia:
   weak: [smoking, heart failure, asthma, type 2 diabetes, alcohol use disorder, dementia, ischemic stroke,
     chronic kidney disease, long-term steroid use, cirrhosis, malnutrition, chemotherapy, Parkinson disease,
     metastatic cancer]
+  features: [cough, fever, shortness of breath]
+  drugs: [ceftriaxone, azithromycin]
 
 aspiration pneumonia:
   icd10: J69
@@ -72,6 +76,9 @@ COPD:
   strong: [smoking]
   moderate: [asthma, bronchiectasis]
   weak: [acute bronchitis, pneumonia, cough, shortness of breath, tuberculosis, HIV infection]
+  synonyms: [chronic obstructive pulmonary disease]
+  features: [shortness of breath, cough, wheezing]
+  drugs: [tiotropium, albuterol]
 
 COPD exacerbation:
   icd10: J44.0 J44.1
@@ -87,6 +94,8 @@ asthma:
   men: 0.7
   moderate: [allergic rhinitis, eczema and dermatitis]
   weak: [obesity, sinusitis, gastroesophageal reflux disease, acute bronchitis, cough, smoking, shortness of breath]
+  features: [wheezing, cough]
+  drugs: [albuterol]
 
 bronchiectasis:
   icd10: J47
@@ -104,6 +113,7 @@ interstitial lung disease:
   moderate: [rheumatoid arthritis, Sjogren syndrome, sarcoidosis]
   weak: [smoking, gastroesophageal reflux disease, systemic lupus erythematosus, radiotherapy, chemotherapy, COPD,
     cough]
+  synonyms: [pulmonary fibrosis]
 
 acute respiratory failure:
   icd10: J96.0 J96.2 J96.9 J80
@@ -115,6 +125,8 @@ acute respiratory failure:
     tracheostomy or ventilator dependence]
   weak: [obesity, sleep apnea, smoking, end-stage kidney disease, opioid use disorder, pulmonary embolism,
     pleural effusion, cirrhosis, metastatic cancer, asthma, COVID-19, hypoxemia]
+  synonyms: [respiratory failure]
+  features: [shortness of breath]
 
 chronic respiratory failure:
   icd10: J96.1
@@ -142,6 +154,7 @@ pleural effusion:
     pericarditis and pericardial effusion, ovarian cancer]
   weak: [pulmonary embolism, chronic kidney disease, lymphoma, breast cancer, acute pancreatitis, tuberculosis,
     systemic lupus erythematosus, malnutrition, rib fracture]
+  features: [shortness of breath]
 
 empyema and lung abscess:
   icd10: J85 J86
@@ -181,6 +194,8 @@ sleep apnea:
   strong: [obesity]
   weak: [hypertension, type 2 diabetes, atrial fibrillation, heart failure, overweight, hypothyroidism, ischemic stroke,
     polycystic ovary syndrome, fatigue, insomnia]
+  synonyms: [obstructive sleep apnea]
+  features: [snoring]
 
 obesity hypoventilation syndrome:
   icd10: E66.2

@@ -9,6 +9,8 @@ cellulitis and skin abscess:
     staphylococcal infection]
   weak: [type 2 diabetes, peripheral artery disease, fungal skin and nail infection, heart failure, homelessness,
     cirrhosis, eczema and dermatitis, diabetic neuropathy, cocaine or stimulant use disorder]
+  synonyms: [cellulitis]
+  drugs: [cephalexin]
 
 chronic skin ulcer:
   icd10: L97 L98.4 I83.0 I83.2
@@ -43,6 +45,7 @@ eczema and dermatitis:
   men: 0.8
   moderate: [allergic rhinitis]
   weak: [asthma]
+  synonyms: [atopic dermatitis, eczema]
 
 psoriasis:
   whole: true

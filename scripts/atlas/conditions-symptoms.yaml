@@ -50,6 +50,7 @@ shortness of breath:
   men: 0.8
   moderate: [COPD, heart failure, asthma, interstitial lung disease, pulmonary hypertension]
   weak: [obesity, anemia, anxiety disorder, coronary artery disease, atrial fibrillation, smoking, lung cancer]
+  synonyms: [dyspnea]
 
 cough:
   icd10: R05
@@ -134,6 +135,7 @@ weakness and debility:
   men: 0.9
   moderate: [ischemic stroke, dementia, Parkinson disease, malnutrition, metastatic cancer, multiple sclerosis, falls]
   weak: [heart failure, COPD, chronic kidney disease, anemia, sepsis, depression]
+  synonyms: [weakness]
 
 gait disorder:
   icd10: R26 R27.0
@@ -157,6 +159,7 @@ numbness and tingling:
   men: 0.65
   moderate: [multiple sclerosis, disc disease and spondylosis]
   weak: [type 2 diabetes, vitamin B12 or folate deficiency, anxiety disorder, chemotherapy]
+  synonyms: [numbness]
 
 weight loss or poor appetite:
   icd10: R63.4 R63.0 R63.6 Z68.1

@@ -1,4 +1,4 @@
-"""Makes the demo's two files from facts.yaml: a starter graph, and a seeded synthetic cohort."""
+"""Makes the demo's seeded synthetic cohort from facts.yaml."""
 
 import csv
 import random
@@ -11,10 +11,10 @@ import yaml
 from kgtrace.files.cache import cache_folder, cached, file_digest, text_digest
 from kgtrace.schema import Frozen
 
-GRAPH_SOURCE = "starter graph, model-written"
 PATIENTS = 600
 SEED = 0
 _FACTS = Path(__file__).with_name("facts.yaml")
+_FILE = "synthetic-patients.csv"
 # All invented: how much each cause multiplies a rate, and how often coders repeat what is chronic.
 _RELATIVE_RISK = 2.2
 _CODED_AGAIN = 0.9
@@ -29,9 +29,6 @@ class Condition(Frozen):
     acute: bool = False
     risk_for: tuple[str, ...] = ()
     causes: tuple[str, ...] = ()
-    kind_of: tuple[str, ...] = ()
-    features: tuple[str, ...] = ()
-    drugs: tuple[str, ...] = ()
     coded_as: dict[str, str | None] = {}
 
 
@@ -42,44 +39,14 @@ def read_facts() -> Facts:
     return {name: Condition(**fields) for name, fields in yaml.safe_load(_FACTS.read_text("utf-8")).items()}
 
 
-def demo_inputs() -> tuple[Path, Path]:
-    """The paths of the cohort and of the graph."""
+def demo_patients() -> Path:
     folder = cache_folder("demo") / text_digest(file_digest(_FACTS), file_digest(Path(__file__)))[:8]
-    return cached(folder, _write, _find)
-
-
-def _find(folder: Path) -> tuple[Path, Path]:
-    return (folder / "synthetic-patients.csv").resolve(strict=True), (folder / "starter-kg.csv").resolve(strict=True)
+    return cached(folder, _write, lambda built: (built / _FILE).resolve(strict=True))
 
 
 def _write(folder: Path) -> None:
-    facts = read_facts()
-    for name, rows in (
-        ("synthetic-patients.csv", _cohort_rows(facts)),
-        ("starter-kg.csv", _graph_rows(facts)),
-    ):
-        with (folder / name).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(rows)
-
-
-def _graph_rows(facts: Facts) -> Iterator[list[str]]:
-    def node(name: str, kind: str = "disease") -> list[str]:
-        return [f"STARTER:{name.replace(' ', '-')}", kind, name, "STARTER"]
-
-    yield [
-        "relation",
-        *(f"{end}_{part}" for end in "xy" for part in ("id", "type", "name", "source")),
-        "edge_source",
-    ]
-    for name, condition in facts.items():
-        for relation, kind, others in (
-            ("risk_factor_for", "disease", condition.risk_for),
-            ("can_cause", "disease", condition.causes),
-            ("subtype_of", "disease", condition.kind_of),
-            ("disease_phenotype_positive", "effect/phenotype", condition.features),
-            ("indication", "drug", condition.drugs),
-        ):
-            yield from ([relation, *node(name), *node(other, kind), GRAPH_SOURCE] for other in others)
+    with (folder / _FILE).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(_cohort_rows(read_facts()))
 
 
 def _cohort_rows(facts: Facts) -> Iterator[list[object]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from click import ClickException
 from inspect_ai.model import Model, get_model
 
-from kgtrace.api.demo.inputs import demo_inputs
+from kgtrace.api.demo.inputs import demo_patients
 from kgtrace.errors import KgtraceError
 from kgtrace.extras import needs_extra
 from kgtrace.files.progress import note, printable
@@ -40,7 +40,7 @@ def inputs_or_demo(patients: str | None, graph: str | None, what: str = "patient
         note(
             f"No -T {what} was given, so this is the demo: its data is synthetic, and its figures say nothing of care."
         )
-    return patients or demo_inputs()[0], graph or (ATLAS if patients else demo_inputs()[1])
+    return patients or demo_patients(), graph or ATLAS
 
 
 def listed(value: str | Sequence[str] | None) -> list[str]:
