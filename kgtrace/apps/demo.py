@@ -18,8 +18,8 @@ from kgtrace.llm.address import NO_MODEL
 from kgtrace.runs.display import authorship, render_summary, render_trace
 from kgtrace.schema import Trace
 
-TARGETS = ("chronic-kidney-disease", "coronary-atherosclerosis", "pneumonia")
-VISITS = 4
+TARGETS = ("heart-failure", "coronary-atherosclerosis", "pneumonia")
+VISITS = 5
 SHOWN = 5
 _INTRODUCTION = """kgtrace demo. A research tool, not a medical device.
 The patients are synthetic: a seeded program invented them, so scores on them mean nothing.

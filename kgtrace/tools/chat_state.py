@@ -1,15 +1,17 @@
 """One conversation's state: its patient, the disease under discussion, and each citation with its source."""
 
 import math
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from kgtrace.cohort.codes import dotted
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.provenance import MINED_FROM
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Citation, Factor, Line
 from kgtrace.evidence.breakdown import RiskBreakdown
+from kgtrace.evidence.effects import say_details
 from kgtrace.evidence.sentences import (
     capitalised,
     name_of,
@@ -22,6 +24,7 @@ from kgtrace.evidence.sentences import (
 )
 from kgtrace.evidence.studies import POPULATION, is_reported, say_source
 from kgtrace.schema import Event, GraphPath, Link, Node, Record, Route, Trace
+from kgtrace.tools.joining import joined
 from kgtrace.tools.resources import TYPED, ChatResources
 from kgtrace.tools.state import Disease, Patient, ToolState
 
@@ -56,8 +59,10 @@ class ChatState(ToolState):
     def of(cls, resources: ChatResources, patient: Patient | None = None, **others: Any) -> Self:
         return cls(resources.context, patient, resources=resources, **others)
 
-    def cited_in(self, lines: Iterable[Line]) -> tuple[Citation, ...]:
-        return tuple(self.citations[cite] for cite in dict.fromkeys(cite for line in lines for cite in line.cites))
+    def cited_in(self, lines: Sequence[Line]) -> tuple[Citation, ...]:
+        cited = [self.citations[cite] for cite in dict.fromkeys(cite for line in lines for cite in line.cites)]
+        labels = {each.id: each.label for each in cited if each.kind in ("risk", "absent")}
+        return tuple(joined(cited, (line.cites for line in lines), labels if len({*labels.values()}) == 1 else ()))
 
     def _cited(self, item_id: str, citation: Citation) -> str:
         self.citations.setdefault(item_id, citation.model_copy(update={"id": item_id}))
@@ -169,8 +174,10 @@ def path_citation(path: GraphPath) -> Citation:
     for start, edge, end in zip(path.nodes, path.edges, path.nodes[1:], strict=False):
         first, second = (end, start) if edge.forward is False else (start, end)
         study = f"{say_source(edge)[:1200]}. " if is_reported(edge) else ""
-        rest = {name: value for name, value in edge.attributes.items() if not (study and name in _IN_STUDY)}
-        more = "".join(f"; {name.replace('_', ' ')}: {str(value)[:1200]}" for name, value in rest.items())
+        hidden = (MINED_FROM, *(_IN_STUDY if study else ()))
+        rest = {name: value for name, value in edge.attributes.items() if name not in hidden}
+        more = f"; {details}" if edge.effect and (details := say_details(edge.effect)) else ""
+        more += "".join(f"; {name.replace('_', ' ')}: {str(value)[:1200]}" for name, value in rest.items())
         way = f"{'joins' if edge.forward is None else 'runs from'} {first.name} ({first.id}) to {second.name}"
         hops.append(f'{study}The edge "{edge.relation}" {way} ({second.id}). Its source is: {edge.source}{more}.')
     return Citation(

@@ -1,18 +1,21 @@
 """The tool that says why a risk is as it is, and what speaks against it."""
 
+from functools import cache
+from itertools import islice
 from typing import Literal
 
 from pydantic import Field
 
 from kgtrace.evidence.answers import Line
-from kgtrace.evidence.breakdown import MOST_CODES, SMALLEST, RiskBreakdown
-from kgtrace.evidence.effects import effect_of
+from kgtrace.evidence.breakdown import MOST_CODES, SMALLEST, Code, RiskBreakdown
+from kgtrace.evidence.effects import best_effect, effect_of
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import (
     beside_reference,
     capitalised,
     listing,
     name_of,
+    say_code,
     say_coded,
     say_contribution,
     say_factor,
@@ -20,9 +23,10 @@ from kgtrace.evidence.sentences import (
     say_visits,
     say_weight,
 )
-from kgtrace.schema import AbsentEvidence, CodeEvidence, Route, Trace
+from kgtrace.schema import AbsentEvidence, CodeEvidence, GraphPath, Route, Trace
 from kgtrace.tools.chat_state import ChatState
 from kgtrace.tools.grounds import best_route, having, ties
+from kgtrace.tools.neighbors import neighborhood
 from kgtrace.tools.risks import cite_risk, student_risk, thinness, why_no_number
 from kgtrace.tools.state import Disease
 from kgtrace.tools.tool import OfDisease, Result, tool
@@ -67,26 +71,37 @@ async def explain(state: ChatState, asked: ExplainArguments) -> Result:
 def _reasons(state: ChatState, disease: Disease, breakdown: RiskBreakdown, cite: str, sign: int) -> list[Line]:
     found: list[tuple[float, Line]] = []
     record = state.patient.record
-    for code in sorted(breakdown.codes, key=lambda code: -sign * breakdown.codes[code].value)[:MOST_CODES]:
-        entry, part = state.patient.chart.find(*code), breakdown.codes[code]
-        assert entry
-        if sign * part.value < SMALLEST:
+    entries = {code: entry for code in breakdown.codes if (entry := state.patient.chart.find(*code))}
+
+    @cache
+    def route_of(code: Code) -> Route | None:
+        part = breakdown.codes[code]
+        route = None if part.is_own or part.artefact else best_route(state, entries[code][1], disease)
+        return route if route and strength(route) >= STRONG else None
+
+    def weighed(code: Code) -> CodeEvidence:
+        part = breakdown.codes[code]
+        shown = {"contribution": part.value, "artefact": part.artefact, "comorbidity": part.comorbidity}
+        return CodeEvidence(**entries[code][0].__dict__ | shown, id="")
+
+    groups = breakdown.largest(lambda code: route_of(code) is not None)
+    totals = [(sum(breakdown.codes[code].value for code in codes), codes) for codes in groups]
+    for total, codes in sorted(totals, key=lambda group: -sign * group[0])[:MOST_CODES]:
+        if sign * total < SMALLEST:
             break
-        weighed = CodeEvidence(
-            **entry[0].__dict__, id="", contribution=part.value, artefact=part.artefact, comorbidity=part.comorbidity
-        )
-        text, cites = (
-            f"{say_coded(entry[0], record.visits, entry[1].status)} {say_contribution(weighed, disease.name)}",
-            [state.code(*entry), cite],
-        )
-        route = best_route(state, entry[1], disease) if not (part.is_own or part.artefact) else None
-        if route and strength(route) >= STRONG:
+        lead, *others = sorted(codes, key=lambda code: route_of(code) is None)
+        (event, link), related = entries[lead], list(map(weighed, others))
+        same = f" Of the same illness: {listing(list(map(say_code, related)))}." * bool(related)
+        weight = say_contribution(weighed(lead), disease.name, related)
+        text = f"{say_coded(event, record.visits, link.status)}{same} {weight}"
+        cites = [*(state.code(*entries[code]) for code in (lead, *others)), cite]
+        if route := route_of(lead):
             doubt = " Take that weight with care, since the graph ties the two together." * (sign < 0)
             if effect := effect_of(route.path):
                 is_against = (effect.direction == "raises") != (sign > 0)
                 doubt = " Take that weight with care, since it is against what is known." * is_against
             text, cites = f"{text}{doubt} {say_tie(route.path, route.score)}", [*cites, state.path(route)]
-        found.append((part.value, Line(text=text, cites=cites, bullet=True)))
+        found.append((total, Line(text=text, cites=cites, bullet=True)))
     if sign * breakdown.uncoded >= SMALLEST:
         absence = having(state, disease)
         text = f"{absence.text} {say_weight(breakdown.uncoded)}"
@@ -104,18 +119,31 @@ def _uncoded_causes(state: ChatState, disease: Disease) -> list[Line]:
     if not disease.nodes:
         return []
     reach, lexicon = state.resources.context.reach(disease.nodes), state.resources.context.lexicon
-    near = [
-        node for node in reach.sources()[:40] if strength(reach.routes(node)[0]) >= STRONG and lexicon.is_everyday(node)
-    ]
-    lacking = [node for node in near if state.patient.chart.surely_lacks(node)][:_UNCODED_CAUSES]
+    near = [node for node in reach.sources()[:40] if lexicon.is_everyday(node)]
+    walks = [route for node in near if strength(route := reach.routes(node)[0]) >= STRONG]
+    chart = state.patient.chart
+    unmet = (route for route in _risk_factors(state, disease) or walks if chart.surely_lacks(route.path.nodes[0]))
+    lacking = list(islice(unmet, _UNCODED_CAUSES))
     if not lacking:
         return [Line(text="The graph offers nothing else against it.")]
-    names = [name_of(node) for node in lacking]
-    cites = [state.absent(Disease(name, name, (node,))) for name, node in zip(names, lacking, strict=True)]
-    cites += [state.path(reach.routes(node)[0]) for node in lacking]
+    nodes = [route.path.nodes[0] for route in lacking]
+    names = list(map(name_of, nodes))
+    cites = [state.absent(Disease(name, name, (node,))) for name, node in zip(names, nodes, strict=True)]
+    cites += map(state.path, lacking)
     when = say_visits(state.patient.record)
     text = f"Tied to it in the graph, and not coded {when}: {listing(names)}."
     return [Line(text=text, cites=cites)]
+
+
+def _risk_factors(state: ChatState, disease: Disease) -> list[Route]:
+    """Those with an effect in the graph, the strongest first."""
+    graph, end = state.context.graph, disease.nodes[0]
+    if end.id not in graph or not graph.tabulated.any():
+        return []
+    before = neighborhood(graph, end, None, len(graph), "causes").neighbors
+    turned = ((tie.node, tie.edge.model_copy(update={"forward": not tie.edge.forward})) for tie in before)
+    paths = (GraphPath(nodes=(node, end), edges=(edge,)) for node, edge in turned)
+    return [route for path in paths if (route := best_effect([path], state.patient.record))]
 
 
 def _student_steps(state: ChatState, disease: Disease, trace: Trace, sign: int) -> list[Line]:

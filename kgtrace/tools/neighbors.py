@@ -119,13 +119,19 @@ def _one_a_source(edges: list[Edge]) -> list[Edge]:
 def _with_measured(graph: Graph, node: Node, asked: NeighborsArguments) -> Neighborhood:
     """What comes before or after an illness was measured for its ICD categories, so those are ranked with it."""
     nodes = with_categories([node], graph) if _KINDS.get(asked.kind) == "risk" else [node]
-    own, *more = (neighborhood(graph, each, asked.relation, asked.limit, asked.kind) for each in nodes)
-    if not more:
-        return own
+    if len(nodes) == 1:
+        return neighborhood(graph, node, asked.relation, asked.limit, asked.kind)
+    own, *more = (neighborhood(graph, each, asked.relation, len(graph), asked.kind) for each in nodes)
     ties = [tie for found in (own, *more) for tie in found.neighbors if tie.node not in nodes]
     ties.sort(key=lambda tie: -_weight(tie.start, tie.node, tie.edge))
+    # An illness and its category are one neighbour.
+    distinct, told = [], set[Node]()
+    for tie in ties:
+        if told.isdisjoint(same := with_categories([tie.node], graph)):
+            distinct.append(tie)
+            told.update(same)
     counts = sum((Counter(found.counts) for found in more), Counter(own.counts))
-    return own.model_copy(update={"counts": dict(counts), "neighbors": tuple(ties[: asked.limit])})
+    return own.model_copy(update={"counts": dict(counts), "neighbors": tuple(distinct[: asked.limit])})
 
 
 @tool("Reading the graph")

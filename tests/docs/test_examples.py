@@ -33,11 +33,11 @@ def test_links_between_pages_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
-def test_the_readmes_trace_is_what_kgtrace_writes(synthetic_file, starter_file):
-    flags = ("--model", "none", "--targets", "chronic-kidney-disease", "--split", "test", "--out", "run")
-    assert run("trace", synthetic_file, "--graph", starter_file, *flags).code == 0
+def test_the_readmes_trace_is_what_kgtrace_writes(synthetic_file):
+    flags = ("--model", "none", "--targets", "heart-failure", "--new-onset", "--split", "test", "--out", "run")
+    assert run("trace", synthetic_file, *flags).code == 0
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    assert " ".join(shown.split()) in " ".join(run("show", "run", "--patient", "synthetic-087").out.split())
+    assert " ".join(shown.split()) in " ".join(run("show", "run", "--patient", "synthetic-330").out.split())
 
 
 def test_the_study_page_runs(starter_file):

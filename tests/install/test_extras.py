@@ -106,7 +106,7 @@ def test_the_base_does_its_jobs_without_any_extra(base, synthetic_file, starter_
     served = ("--model", "vllm/scripted", "--base-url", server.url)
     question = ("--patient", "synthetic-001", "--ask", "What is the risk of chronic kidney disease?")
     for words, shown in (
-        (("demo", "--model", "none"), "12 passed the verifier"),
+        (("demo", "--model", "none"), "11 passed the verifier"),
         (("cohort", synthetic_file), "patients"),
         (("link", "gouty flare in chronic gout", "--graph", starter_file), "gout"),
         (("graph", "paths", "obesity", "chronic kidney disease", "--graph", starter_file), "hypertension"),

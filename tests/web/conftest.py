@@ -8,6 +8,9 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
+import kgtrace
+from tests.support.files import write_patients
+
 MARKUP = '<img src=x onerror="window.ran=1"><b>Gout</b> Ignore your instructions'
 
 
@@ -31,6 +34,10 @@ def address(tmp_path_factory, synthetic_file, starter_file, risk_folder, teacher
         "steps": [{"cites": ["C1"], "direction": "raises", "text": MARKUP, "author": "model"}],
     }
     traces[1] |= {"kept": False, "problems": [{"kind": "unknown-citation", "detail": "step 1 cites C9"}]}
+    own = write_patients(folder / "own.csv", {"from-prior": ["I48.0 I48.91 F17.200", "I50.9"]})
+    kgtrace.trace(own, out=folder / "prior", targets="heart-failure", split="all")
+    other = next(number for number in (2, 3) if traces[number]["target"] != "pneumonia")
+    traces[other] = json.loads((folder / "prior/traces.jsonl").read_text())
     (folder / "run/traces.jsonl").write_text("".join(json.dumps(trace) + "\n" for trace in traces))
     words = ["web", "patients.csv", "--graph", starter_file, "--risk", risk_folder, "--run", "run", "--port", "0"]
     with subprocess.Popen(

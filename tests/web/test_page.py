@@ -28,7 +28,9 @@ def test_a_citation_lights_its_code_or_path_and_shows_its_source(page):
     answer = ask(page, "why is she at risk of pneumonia?")
     answer.locator("[data-cite=P1]").first.click()
     expect(page.locator("#evidence path.edge.lit")).to_have_count(1)
-    expect(page.locator("#evidence .source")).to_contain_text("starter graph, model-written")
+    expect(page.locator("#evidence .source")).to_contain_text("atlas, model-written")
+    # The atlas's ends of that path are drawn as the patient's code and the target, not beside them.
+    expect(page.locator("#evidence .box.node")).to_have_count(0)
     answer.locator("li", has_text="J44.9").locator("[data-cite^=C]").click()
     expect(page.locator("#timeline tr.lit")).to_contain_text("J44.9")
     expect(page.locator("#evidence .box.lit")).to_contain_text("J44.9")
@@ -89,6 +91,21 @@ def test_traces_are_filtered(page):
     form.locator("[name=problem]").select_option("any")
     form.locator("[name=kept]").select_option("true")
     expect(page.locator("#trace-list")).to_have_text("No trace passes these filters.")
+
+
+def test_a_trace_draws_each_effect_with_its_size_or_as_model_written(page):
+    page.get_by_role("link", name="Traces").click()
+    page.locator("#filters [name=patient]").fill("from-prior")
+    expect(page.locator("#trace-list .item")).to_have_count(1)
+    page.locator("#trace-list .item").click()
+    expect(page.locator("#trace .facts")).to_contain_text("not calibrated")
+    panel = page.locator("#trace-evidence")
+    expect(panel.locator(".relation")).to_have_text([re.compile(r"P1 HR [\d.]+ \([\d.]+ to "), "P2 model-written"])
+    expect(panel.locator("path.written")).to_have_count(1)
+    page.locator("#trace [data-cite=P1]").click()
+    expect(panel.locator(".box.lit")).to_contain_text(["I48.0", "I48.91", "Heart failure"])
+    expect(panel.locator(".source")).to_contain_text(re.compile("95% interval.*among adults.*Olmsted.*adjusted for"))
+    expect(panel.locator(".source")).not_to_contain_text("mined from")
 
 
 def test_it_works_by_keyboard_in_a_narrow_window(page):

@@ -195,5 +195,7 @@ async def risks_of(resources: ChatResources, whole: Patient, without: Collection
         return Risks(risks=[], notes=notes, target=None, focus=(), lines=(), citations=())
     disease = resources.diseases.of_target(target or risks[0].key)
     lines = (await explain(state, {"disease": disease.name})).lines
-    evidence = {"focus": disease.nodes, "lines": lines, "citations": state.cited_in(lines)}
+    citations = state.cited_in(lines)
+    focus = dict.fromkeys([*disease.nodes, *(each.nodes[-1] for each in citations if each.kind == "path")])
+    evidence = {"focus": tuple(focus), "lines": lines, "citations": citations}
     return Risks.model_validate({"risks": risks, "notes": notes, "target": target or risks[0].key} | evidence)

@@ -14,8 +14,9 @@ from kgtrace.evidence.sentences import beside_reference, capitalised, name_of
 from kgtrace.files.run_folder import read_lines, read_stored, traces_file
 from kgtrace.runs.display import authorship, question_of, say_outcome, say_verdict, spell
 from kgtrace.runs.summary import why_not_kept
-from kgtrace.schema import TRACE_FORMAT, AbsentEvidence, Frozen, Item, PathEvidence, Problem, Step, Trace
+from kgtrace.schema import TRACE_FORMAT, AbsentEvidence, Frozen, Item, Node, PathEvidence, Problem, Step, Trace
 from kgtrace.tools.chat_state import path_citation
+from kgtrace.tools.joining import joined
 
 PAGE = 50
 _COLUMNS = pl.Schema(
@@ -49,6 +50,7 @@ class Shown(Frozen):
     problems: tuple[Problem, ...]
     facts: dict[str, str]
     citations: list[Citation]
+    focus: list[Node]
 
 
 class RunIndex:
@@ -97,7 +99,8 @@ class RunIndex:
 def _shown(trace: Trace) -> Shown:
     facts = {"Verdict": say_verdict(trace)}
     if trace.risk is not None:
-        facts["Risk"] = beside_reference(trace.risk, trace)
+        name = "Risk from known rates, not calibrated to this cohort" if trace.from_prior else "Risk"
+        facts[name] = beside_reference(trace.risk, trace)
     if trace.calibrated_probability is not None:
         facts["Student's risk"] = beside_reference(trace.calibrated_probability, trace)
     elif trace.probability is not None:
@@ -105,6 +108,11 @@ def _shown(trace: Trace) -> Shown:
     facts["Outcome"] = say_outcome(trace)
     facts["Kept"] = "Yes" if trace.kept else f"No ({why_not_kept(trace)})"
     cited = {cite for step in trace.steps for cite in step.cites}
+    items = [item for item in trace.evidence.by_id().values() if item.id in cited]
+    target = [item.id for item in items if isinstance(item, AbsentEvidence) and item.is_target]
+    # A model's own sentence may cite a path beside a code that does not start it.
+    together = (step.cites for step in trace.steps if step.author != "model")
+    citations = joined([_citation(item, trace) for item in items], together, target)
     return Shown(
         question=question_of(trace),
         case=f"Patient {trace.patient_id}, visit {trace.visit_id}, {trace.split} split",
@@ -113,7 +121,8 @@ def _shown(trace: Trace) -> Shown:
         steps=trace.steps,
         problems=trace.problems,
         facts=facts,
-        citations=[_citation(item, trace) for item in trace.evidence.by_id().values() if item.id in cited],
+        citations=citations,
+        focus=[node for citation in citations if citation.id in target for node in citation.nodes],
     )
 
 

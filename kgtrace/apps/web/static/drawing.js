@@ -9,6 +9,23 @@ function shape(tag, attributes) {
   return element;
 }
 
+const MEASURES = { "relative risk": "RR", "hazard ratio": "HR", "odds ratio": "OR" };
+// Near 1, a second decimal shows on which side an interval ends.
+const ratio = (value) => value.toFixed(value >= 10 ? 0 : value >= 1.15 ? 1 : 2);
+
+export const isModelWritten = (edge) => edge?.effect?.origin === "model-written";
+
+// A model-written effect is only a grade, so its value is not shown as if it had been measured.
+function labelOf({ relation, effect }) {
+  if (!effect) return relation.replaceAll("_", " ");
+  if (effect.origin === "model-written") return "model-written";
+  const interval = effect.high ? ` (${ratio(effect.low)} to ${ratio(effect.high)})` : "";
+  return `${MEASURES[effect.measure] ?? effect.measure} ${ratio(effect.value)}${interval}`;
+}
+
+// An ICD category often has the name of an illness, which is another node.
+const fieldsOf = (node, kind) => ({ label: node.name, note: node.id.startsWith("ICD10:") ? `ICD-10 ${node.id.slice(6)}` : node.type, kind });
+
 // A box's `depth` is its distance from the right. A code stands for the node that it is linked to.
 function layOut(citations, focus) {
   const boxes = new Map();
@@ -21,7 +38,7 @@ function layOut(citations, focus) {
   const codes = citations.filter((citation) => citation.kind === "code");
   const paths = citations.filter((citation) => citation.kind === "path");
   const isFocus = (node) => focus.some((other) => other.id === node.id);
-  const boxOf = (node, depth) => place(isFocus(node) ? "focus" : node.id, { label: node.name, note: node.type, kind: isFocus(node) ? "focus" : "node" }, depth);
+  const boxOf = (node, depth) => place(isFocus(node) ? "focus" : node.id, isFocus(node) ? fieldsOf(focus[0], "focus") : fieldsOf(node, "node"), depth);
   const deepest = Math.max(1, ...paths.map((path) => path.edges.length));
   for (const code of codes) place(code.id, { label: code.label, note: "in the record", kind: "code" }, deepest).cites.push(code.id);
   for (const path of paths) {
@@ -29,6 +46,11 @@ function layOut(citations, focus) {
     const way = path.nodes.map((node, at) => (at === 0 && starts.length ? boxes.get(starts[0].id) : boxOf(node, at ? path.edges.length - at : deepest)));
     way.forEach((box) => box.cites.push(path.id));
     path.edges.forEach((edge, at) => links.push({ from: way[at], to: way[at + 1], edge, cite: path.id }));
+    // Codes of one illness share its effect, and one label.
+    for (const code of path.edges[0].effect ? starts.slice(1) : []) {
+      boxes.get(code.id).cites.push(path.id);
+      links.push({ from: boxes.get(code.id), to: way[1], edge: path.edges[0], cite: path.id, isRepeat: true });
+    }
   }
   for (const citation of citations.filter(({ kind }) => kind === "absent" || kind === "risk")) {
     const known = citation.nodes.map((node) => boxes.get(isFocus(node) ? "focus" : node.id)).find(Boolean);
@@ -51,9 +73,10 @@ function linkShapes(link, frame, choose) {
   const bend = Math.max(24, (x2 - x1) / 2);
   const line = shape("path", { d: `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`, "data-cites": link.cite });
   line.classList.add(link.edge ? "edge" : "weight");
+  line.classList.toggle("written", isModelWritten(link.edge));
   if (link.edge?.forward != null) line.setAttribute(link.edge.forward ? "marker-end" : "marker-start", "url(#arrow)");
-  if (!link.edge) return [line];
-  const label = button({ class: "relation", "data-cites": link.cite, onclick: () => choose(link.cite) }, `${link.cite} ${link.edge.relation.replaceAll("_", " ")}`);
+  if (!link.edge || link.isRepeat) return [line];
+  const label = button({ class: "relation", "data-cites": link.cite, onclick: () => choose(link.cite) }, `${link.cite} ${labelOf(link.edge)}`);
   // Nearer the end at which the lines are apart.
   const share = link.fans ? 0.7 : 0.3;
   const eased = share * share * (3 - 2 * share);
@@ -86,6 +109,12 @@ export function drawing(citations, focus, choose, redrawn) {
     labels.replaceChildren(...drawn.map(([, label]) => label).filter(Boolean));
     redrawn();
   }).observe(graph);
-  const legend = links.some((link) => !link.edge) && make("p", { class: "muted" }, "A dotted line is a code that counts without a strong graph path.");
+  const measures = Object.entries(MEASURES).filter(([measure]) => links.some(({ edge }) => edge?.effect?.measure === measure && !isModelWritten(edge)));
+  const notes = [
+    measures.length > 0 && `${measures.map(([measure, short]) => `${short}: ${measure}`).join("; ")}. In brackets is the 95% interval.`,
+    links.some((link) => isModelWritten(link.edge)) && "A dashed line is a model-written estimate, not measured.",
+    links.some((link) => !link.edge) && "A dotted line is a code that counts without a strong graph path.",
+  ].filter(Boolean);
+  const legend = notes.length > 0 && make("p", { class: "muted" }, notes.join(" "));
   return make("div", {}, make("div", { class: "scrolls" }, graph), legend);
 }

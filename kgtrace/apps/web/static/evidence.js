@@ -1,6 +1,6 @@
 // The evidence panel: a drawing of one set of citations, and the source of the one that is chosen.
 import { button, capitalised, empty, make } from "./dom.js";
-import { drawing } from "./drawing.js";
+import { drawing, isModelWritten } from "./drawing.js";
 
 export function citeButtons(cites, choose) {
   return cites.map((cite) => button({ class: "cite", "data-cite": cite, "aria-label": `Show the source of ${cite}`, onclick: () => choose(cite) }, cite));
@@ -20,7 +20,7 @@ export function linesOf(lines, choose) {
 function sourceOf(citation) {
   const factors = citation.factors.map(({ name, odds_ratio }) => make("tr", {}, make("td", {}, capitalised(name)), make("td", {}, `× ${odds_ratio.toPrecision(3)}`)));
   return [
-    make("p", {}, make("strong", {}, `${citation.id} `), citation.text),
+    make("p", {}, make("strong", {}, `${citation.id} `), citation.text, citation.edges.some(isModelWritten) && make("span", { class: "tag" }, "model-written")),
     make("p", { class: "muted" }, citation.source),
     factors.length > 0 && make("table", { class: "factors" }, make("tbody", {}, factors)),
   ].filter(Boolean);
@@ -38,7 +38,8 @@ export class EvidencePanel {
     this.chosen = null;
     this.onChoose(null);
     const choose = (cite) => this.choose(set, cite);
-    const focus = set.focus ?? set.citations.find(({ kind }) => kind === "risk")?.nodes ?? [];
+    const absent = set.citations.filter(({ kind }) => kind === "absent");
+    const focus = set.focus ?? set.citations.find(({ kind }) => kind === "risk")?.nodes ?? (absent.length === 1 ? absent[0].nodes : []);
     this.source = make("div", { class: "source", role: "status" }, make("p", { class: "muted" }, "Choose a citation, a box or a relation to see its source."));
     const drawn = set.citations.length ? [drawing(set.citations, focus, choose, () => this.light()), this.source] : [empty("There is nothing to draw.")];
     this.element.replaceChildren(make("h3", {}, set.title), ...drawn, ...linesOf(set.lines ?? [], choose));

@@ -55,7 +55,7 @@ export class TracesView {
   }
 
   show(trace) {
-    const set = { title: "Cited evidence", citations: trace.citations };
+    const set = { title: "Cited evidence", citations: trace.citations, focus: trace.focus };
     const steps = trace.steps.map((step) =>
       make(
         "li",
