@@ -30,7 +30,7 @@ def test_with_no_inputs_it_answers_once_on_the_demo_as_json():
     [
         (["--patient", "nobody", "--ask", "why"], 'no patient "nobody"'),
         (["--json"], "--ask"),
-        (["patients.csv"], "give --graph too"),
+        (["patients.csv"], "no such file"),
         (["--model", "openai/gpt", "--ask", "why"], "--allow-remote"),
         (["--tools-by", "model"], "needs a --model"),
     ],

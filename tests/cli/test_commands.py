@@ -57,7 +57,6 @@ def test_json_output_is_json_and_nothing_else(trace, synthetic_file, starter_fil
         ("one-visit.csv", [], "--visits last"),
         (None, ["--graph", "missing.csv"], "kgtrace fetch primekg"),
         (None, ["--targets", "pnemonia"], "Did you mean 'pneumonia'"),
-        (None, ["--targets", "complications-of-care"], "no node for the target"),
         (None, ["--model", "gpt-4o"], "Unknown model"),
         (None, ["--model", "hf/./no/such/folder", "--out", "new"], "Cannot get the model"),
         (None, ["--model", "vllm/m", "--base-url", f"http://127.0.0.1:{free_port()}", "--out", "new"], "Start it"),

@@ -44,7 +44,7 @@ def test_a_wheel_holds_every_file_and_traces_with_no_download(tmp_path):
     assert [file for file in files if not (tmp_path / "kgtrace" / file).exists()] == []
     # The second code is in no condition of the atlas, so only an embedder could link it.
     patients = write_patients(tmp_path / "own.csv", {"a": ["I48.91 Q87.40", "I50.9"]})
-    caches = {name: str(tmp_path / name) for name in ("HF_HOME", "HF_HUB_CACHE", "KGTRACE_CACHE")}
+    caches = {name: str(tmp_path / name) for name in ("HF_HOME", "HF_HUB_CACHE")}
     offline = os.environ | caches | {"HF_HUB_OFFLINE": "1", "PYTHONPATH": str(tmp_path)}
     for words, shown in (
         (("demo",), "11 cases: 11 passed the verifier"),

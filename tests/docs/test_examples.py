@@ -34,10 +34,12 @@ def test_links_between_pages_lead_somewhere(page):
 
 
 def test_the_readmes_trace_is_what_kgtrace_writes(synthetic_file):
-    flags = ("--model", "none", "--targets", "heart-failure", "--new-onset", "--split", "test", "--out", "run")
-    assert run("trace", synthetic_file, *flags).code == 0
+    header, *rows = synthetic_file.read_text().splitlines(keepends=True)
+    Path("one.csv").write_text(header + "".join(row for row in rows if row.startswith("synthetic-508,")))
+    flags = ("--model", "none", "--targets", "heart-failure", "--new-onset", "--split", "all", "--out", "run")
+    assert run("trace", "one.csv", *flags).code == 0
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    assert " ".join(shown.split()) in " ".join(run("show", "run", "--patient", "synthetic-330").out.split())
+    assert " ".join(shown.split()) in " ".join(run("show", "run").out.split())
 
 
 def test_the_study_page_runs(starter_file):

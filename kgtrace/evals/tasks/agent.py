@@ -34,13 +34,16 @@ class Plan:
 
     def job_for(self, model: InspectModel | None) -> Job:
         """A task may be made before its model is known, and may be run with several."""
-        student = student_of(model, self.student, self.job.settings.allow_remote)
+        job, student = self.job, student_of(model, self.student, self.job.settings.allow_remote)
+        if job.risks and job.risks.predictor.model.card.is_prior and model and name_of(model) != NO_MODEL:
+            # As in `kgtrace trace`, the prior decides only where there is no language model.
+            job = replace(job, risks=None)
         if student is None:
-            return self.job
+            return job
         student = student.among(self.job.cases.cohort)
         seen = student.count_trained_on(visit.patient_id for visit in self.job.cases.visits_used)
         refuse_seen("student", seen, self.job.settings, self.other_people)
-        job = with_student(self.job, student)
+        job = with_student(job, student)
         # Whoever is still recognised here has been vouched for, and is not to be marked.
         return replace(job, student=replace(student, members=None))
 

@@ -119,8 +119,10 @@ def _task(job: Job, asked: TaskSettings, metadata: dict[str, Any], scoring: dict
         warn(PAPER_SPLIT_WARNING)
     if job.risks:
         ablate(job.risks.predictor, ablation)
+    fitted = job.risks.predictor.model if job.risks and not job.risks.predictor.model.card.is_prior else None
+    if fitted:
         patients = (visit.patient_id for visit in job.cases.visits_used)
-        seen = count_trained_on(job.risks.predictor.model, job.cases.cohort, patients)
+        seen = count_trained_on(fitted, job.cases.cohort, patients)
         refuse_seen("risk model", seen, job.settings, asked.other_people)
     plan = Plan(job, asked.faithfulness, asked.judge, asked.judge_base_url, asked.student, asked.other_people)
     model = chosen_model()
@@ -144,7 +146,7 @@ def _task(job: Job, asked: TaskSettings, metadata: dict[str, Any], scoring: dict
         solver=agent_for(plan),
         scorer=[
             scorers.prediction(),
-            *([scorers.risk_model()] if job.risks and not by_rule else []),
+            *([scorers.risk_model()] if fitted and not by_rule else []),
             *([] if asked.score_only else [scorers.explanation()]),
             *(
                 [scorers.faithfulness()]
