@@ -14,6 +14,7 @@ from kgtrace.evals.outcomes import score_traces
 from kgtrace.evals.quality import quality_of
 from kgtrace.llm.interface import Probability
 from kgtrace.schema import Problem
+from tests.support.atlas import without_atlas
 from tests.support.command import run
 from tests.support.files import write_csv
 
@@ -21,8 +22,10 @@ from tests.support.files import write_csv
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory, synthetic, starter, risk_folder):
     folder = tmp_path_factory.mktemp("runs")
-    for name, risk in (("by-risk", risk_folder), ("by-rule", None)):
-        kgtrace.trace(synthetic, starter, "none", folder / name, risk=risk, targets="chronic-kidney-disease", limit=30)
+    options = {"targets": "chronic-kidney-disease", "limit": 30}
+    kgtrace.trace(synthetic, starter, "none", folder / "by-risk", risk=risk_folder, **options)
+    with without_atlas():
+        kgtrace.trace(synthetic, starter, "none", folder / "by-rule", **options)
     return folder / "by-risk", folder / "by-rule"
 
 

@@ -47,7 +47,7 @@ def test_the_command_runs_on_the_demo_from_any_folder():
     subprocess.run([*command, "--limit", "30"], check=True, capture_output=True)
     log = read_eval_log(next(Path("logs").glob("*.eval")))
     found = metrics(log)
-    assert (found["cases"], found["no_probability"], found["failed"], "auroc" in found) == (30, 30, 0, False)
+    assert (found["cases"], found["no_probability"], found["failed"], "auroc" in found) == (30, 0, 0, True)
     assert tools_called(log) == ["gather_evidence"] * 30
     assert json.loads(run("score", log.location, "--json").out)["predictions"]["cases"] == 30
 
@@ -56,13 +56,13 @@ def test_the_command_shows_a_users_mistake_without_a_traceback():
     command = [Path(sys.executable).with_name("inspect"), "eval", "kgtrace/next_visit", "--model", "none"]
     result = subprocess.run([*command, "-T", "patients=p.csv"], capture_output=True, text=True)
     assert (result.returncode, "Traceback" in result.stdout + result.stderr) == (1, False)
-    assert "Error: With patients of your own, give -T graph=G" in result.stderr
+    assert "Error: p.csv: no such file" in result.stderr
 
 
-def test_a_real_model_writes_the_traces_that_trace_writes(synthetic_file, starter_file):
+def test_a_real_model_writes_the_traces_that_trace_writes(synthetic_file):
     options = {"targets": f"{CKD},pneumonia", "limit": 4, "precision": "float32"}
     log = evaluated(model=f"hf/{TINY_MODEL}", judge=f"hf/{TINY_MODEL}", **options)
-    kgtrace.trace(synthetic_file, starter_file, f"hf/{TINY_MODEL}", "run", split="test", **options)
+    kgtrace.trace(synthetic_file, None, f"hf/{TINY_MODEL}", "run", split="test", **options)
     for ours, theirs in zip(traces(log), sorted(kgtrace.read_traces("run"), key=lambda trace: trace.key), strict=True):
         assert ours.probability == pytest.approx(theirs.probability, abs=1e-3)
         assert ours == theirs.model_copy(update={"probability": ours.probability})
@@ -80,7 +80,11 @@ def test_a_risk_model_is_scored_as_scikit_learn_scores_it(risk_folder):
     log = evaluated(risk=str(risk_folder), targets=[CKD, "copd"], limit=160, per_target=True)
     own = [trace for trace in traces(log) if trace.target == CKD]
     assert metrics(log)[f"{CKD}/auroc"] == pytest.approx(roc_auc_score([t.label for t in own], [t.risk for t in own]))
-    assert metrics(log, "explanation")["coverage"] == 1
+    sizes = [
+        (sum(abs(c.contribution or 0) for c in t.codes), t.other_contributions["other codes"]) for t in traces(log)
+    ]
+    shares = [named / (named + abs(rest)) for named, rest in sizes if named or rest]
+    assert metrics(log, "explanation")["coverage"] == pytest.approx(sum(shares) / len(shares))
     assert metrics(log, "faithfulness")["cited_minus_random_low"] > 0
 
 
@@ -89,7 +93,7 @@ def test_a_models_tool_calls_and_failures_are_in_the_log(server, one_patient):
     server.script = lambda request: replies.pop(0) if "2 visits" in text_of(request) else 400
     log = evaluated(model="vllm/scripted", base_url=server.url, **one_patient)
     assert sorted(tools_called(log)) == ["gather_evidence", "gather_evidence", "record"]
-    assert [trace.verdict for trace in traces(log)] == [None, True]
+    assert [(trace.verdict, trace.risk) for trace in traces(log)] == [(None, None), (True, None)]
     assert (metrics(log)["failed"], metrics(log)[f"left_out/{CKD}"]) == (1, 1)
 
 
@@ -144,7 +148,7 @@ def test_each_ablation_takes_away_what_it_names(one_patient):
         for name in (None, "no_graph", "shuffled-paths", "no-history")
     )
     assert {path.nodes[-1].name for path in whole.paths} == {"chronic kidney disease"}
-    assert {path.nodes[-1].name for path in shuffled.paths} == {"acute myocardial infarction"}
+    assert {path.nodes[-1].name for path in shuffled.paths} == {"acute myocardial infarction", "myocardial infarction"}
     assert (no_graph.paths, [code.node for code in no_graph.codes if code.node], len(no_graph.absent)) == ((), [], 1)
     assert ["I10" in [code.code for code in trace.codes] for trace in (whole, no_history)] == [True, False]
 
