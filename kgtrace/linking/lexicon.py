@@ -40,19 +40,29 @@ class Lexicon:
         self.numbers: list[int] = conditions["number"].to_list()
         self.names: list[str] = [plain_name(name) for name in conditions["name"]]
         self._is_disease = conditions["type"] == "disease"
+        self._is_category = conditions["id"].str.starts_with(f"{CATEGORY}:")
         self._relatives: dict[str, set[str]] = {}
 
     @cached_property
     def _by_stems(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = cached_index("stems", [self.graph.digest, *self.names], self._index_stems)
+        inputs = [self.graph.digest, *self.names, *(synonym for _, synonym in self._synonyms)]
+        index: dict[str, list[int]] = cached_index("stems", inputs, self._index_stems)
         return index
 
+    @cached_property
+    def _synonyms(self) -> list[tuple[int, str]]:
+        """The atlas's synonyms were chosen to serve as names. An ontology's are too loose for that."""
+        listed = self.graph.table["synonyms"]
+        return [(number, name) for number in self.numbers for name in listed[number]] if self.graph.is_atlas else []
+
     def _index_stems(self) -> dict[str, list[int]]:
-        # Of two nodes with one name, the disease is preferred, then the one with more edges.
-        ranks = zip(~self._is_disease, (-self.graph.degrees[self.numbers]).tolist(), strict=True)
-        index = defaultdict(list)
-        for _, number, name in sorted(zip(ranks, self.numbers, self.names, strict=True)):
-            if key := stems(name):
+        # Of two nodes with one name, an ICD category comes last. Then the disease is preferred, then more edges.
+        ranks = zip(self._is_category, ~self._is_disease, (-self.graph.degrees[self.numbers]).tolist(), strict=True)
+        rank_of = dict(zip(self.numbers, ranks, strict=True))
+        index = defaultdict[str, list[int]](list)
+        names = [*zip(self.numbers, self.names, strict=True), *self._synonyms]
+        for number, name in sorted(names, key=lambda entry: (rank_of[entry[0]], entry[0])):
+            if (key := stems(name)) and number not in index[_spelled(key)]:
                 index[_spelled(key)].append(number)
         return index
 
