@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from kgtrace.evidence.breakdown import SMALLEST
 from kgtrace.evidence.paths import STRONG
 from kgtrace.metrics.report import Figure, mean_figure
 from kgtrace.schema import Trace
@@ -29,11 +30,13 @@ def quality_of(trace: Trace) -> dict[str, float]:
 def what_matters(trace: Trace) -> dict[str, float]:
     """By id. With a risk model, all that the record's codes add; else its word on the target, and the strong paths.
 
-    The codes that no step can cite count together. That the target is not coded is the same for every new onset.
+    The codes that no step can cite count together, from 5% of the odds.
+    That the target is not coded is the same for every new onset.
     """
     if trace.other_contributions is not None:
         parts = {code.id: code.contribution for code in trace.codes}
-        parts["other codes"] = trace.other_contributions.get("other codes")
+        rest = trace.other_contributions.get("other codes", 0)
+        parts["other codes"] = rest * (abs(rest) >= SMALLEST)
         return {item: abs(contribution) for item, contribution in parts.items() if contribution}
     own = [code.id for code in trace.codes if code.role == "target"] or [a.id for a in trace.absent if a.is_target]
     strong = [path.id for path in trace.paths if (path.score or 0) >= STRONG]

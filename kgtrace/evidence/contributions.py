@@ -1,13 +1,15 @@
 """A risk's largest contributions in words. With no language model, these are the whole trace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from kgtrace.epidemiology.knowledge import no_effects
 from kgtrace.evidence.breakdown import SMALLEST, RiskBreakdown, chance
 from kgtrace.evidence.effects import effect_of
 from kgtrace.evidence.findings import Finding, finding_name, one_a_name, paths_of, with_paths
 from kgtrace.evidence.gather import Subject
+from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import (
     listing,
     percent,
@@ -16,18 +18,23 @@ from kgtrace.evidence.sentences import (
     say_contribution,
     say_factor,
     say_risk,
+    say_tie,
     say_uncoded,
     say_weight,
 )
+from kgtrace.evidence.studies import is_reported
+from kgtrace.graph.relations import kind_of
 from kgtrace.schema import CodeEvidence, Direction, Evidence, Record, Step
 
 # Shown as a factor of 1.00.
 _NOTHING = 0.005
+_MOST_UNWEIGHED = 2
 
 
 def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, record: Record) -> tuple[Step, ...]:
     """A step for each contribution in the evidence, the largest first, and one that sums up."""
     steps = [finding.step(finding.usual) for finding in _findings(evidence, subject, record)]
+    steps += islice(_unweighed(evidence, record, list(steps)), _MOST_UNWEIGHED)
     rest = other_contributions(breakdown, evidence)
     named = {"age": record.age is not None and f"the age of {record.age}", "sex": record.sex and f"being {record.sex}"}
     length = {0: "a record with no diagnosis", 1: "a record of one visit" if record.at else "a first visit"}.get(
@@ -60,6 +67,20 @@ def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, reco
         author="template",
     )
     return (*steps, total)
+
+
+def _unweighed(evidence: Evidence, record: Record, steps: Sequence[Step]) -> Iterator[Step]:
+    """What a paper, or a graph's own list of risk factors, says of a code to which the risk model gives little."""
+    cited = {cite for step in steps for cite in step.cites}
+    for code in (code for code in evidence.codes if code.id not in cited and code.role == "other"):
+        for path in paths_of(code, evidence):
+            is_telling = any(is_reported(edge) or kind_of(edge.relation) == "risk" for edge in path.edges)
+            is_sized = any(edge.effect and not is_reported(edge) for edge in path.edges)
+            if is_telling and not is_sized and (path.score or 0) >= STRONG and path.id not in cited:
+                cited.add(path.id)
+                said = (say_coded(code, record.visits, code.status), say_tie(path, path.score))
+                text = " ".join((*said, "The risk model gives it no clear weight."))
+                yield Step(cites=(code.id, path.id), direction="neutral", text=text, author="template")
 
 
 def other_contributions(breakdown: RiskBreakdown, evidence: Evidence) -> dict[str, float]:
@@ -102,7 +123,9 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
         finding = replace(finding, cites=(code.id, *(other.id for other in others)))
         paths = [path for path in paths_of(code, evidence) if total > 0 or effect_of(path)]
         if paths and code.role != "target":
-            finding = replace(with_paths(finding, paths, record), usual=finding.usual, directions=finding.directions)
+            finding = replace(
+                with_paths(finding, paths, target, record), usual=finding.usual, directions=finding.directions
+            )
         elif subject.effects is not no_effects and code.role == "other" and not (code.artefact or code.measured):
             finding = replace(finding, text=f"{finding.text} The graph has no clear finding on that.")
         found.append((total, finding))

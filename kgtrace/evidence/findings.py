@@ -18,7 +18,7 @@ from kgtrace.evidence.sentences import (
 )
 from kgtrace.evidence.studies import is_reported
 from kgtrace.linking.titles import tidy
-from kgtrace.linking.words import in_sentence
+from kgtrace.linking.words import in_sentence, stems
 from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Record, Step
 
 _UP: tuple[Direction, ...] = ("raises", "neutral")
@@ -132,7 +132,9 @@ def _related(evidence: Evidence, subject: Subject, record: Record) -> Iterator[F
                 yield replace(finding, text=f"{coded} {_NAMING[code.status].format(subject.target.name)}")
         elif paths := [path for path in paths_of(code, evidence) if path.id not in used]:
             used.update(path.id for path in paths)
-            yield with_paths(replace(finding, text=say_coded(code, visits, code.status)), paths, record)
+            yield with_paths(
+                replace(finding, text=say_coded(code, visits, code.status)), paths, subject.target.name, record
+            )
 
 
 def paths_of(code: CodeEvidence, evidence: Evidence) -> list[PathEvidence]:
@@ -144,12 +146,15 @@ def paths_of(code: CodeEvidence, evidence: Evidence) -> list[PathEvidence]:
     return effects + others[:is_own]
 
 
-def with_paths(finding: Finding, paths: Sequence[PathEvidence], record: Record) -> Finding:
+def with_paths(finding: Finding, paths: Sequence[PathEvidence], target: str, record: Record) -> Finding:
     effect, ties = effect_of(paths[0]), (say_tie(path, path.score) + say_misfit(path, record) for path in paths)
+    end = name_of(paths[0].nodes[-1])
+    # A target is a set of codes, of which the edge's end may be a part, or the reverse.
+    near = [f"{capitalised(end)} has codes in common with {target}."] * bool(effect and not stems(end) & stems(target))
     is_lowering = effect is not None and effect.direction == "lowers"
     return replace(
         finding,
-        text=" ".join([finding.text, *ties]),
+        text=" ".join([finding.text, *ties, *near]),
         cites=(*finding.cites, *(path.id for path in paths)),
         directions=_DOWN if is_lowering else finding.directions,
         usual="lowers" if is_lowering else "raises" if (paths[0].score or 0) >= STRONG else "neutral",

@@ -18,6 +18,7 @@ from kgtrace.evidence.paths import STRONG, Reach, strength
 from kgtrace.evidence.studies import fitted, is_reported
 from kgtrace.graph.relations import kind_of
 from kgtrace.linking.lexicon import Lexicon
+from kgtrace.linking.titled_codes import in_icd
 from kgtrace.linking.titles import ILLNESS_STATUSES
 from kgtrace.linking.words import QUALIFIERS, Stems, stems
 from kgtrace.schema import (
@@ -100,8 +101,9 @@ class Subject:
         role, names_target, route = self.bearing(diagnosis, link)
         if role == "target":
             return []
+        code = in_icd((diagnosis.system, diagnosis.code), diagnosis.title)
         # Effects go by the code, so they give way where a user has said that it means something else.
-        effect = None if link.method == "user" else self._effect((diagnosis.system, diagnosis.code), record)
+        effect = None if link.method == "user" else self._effect(code, record)
         route = None if names_target else fitted(route, record, self.lexicon.graph)
         if effect and route and (identity(route.path) == identity(effect.path) or not _is_from_a_paper(route)):
             route = None

@@ -33,7 +33,7 @@ from kgtrace.risk.priors import COMPANION, LEFT_TO_LEARN
 from kgtrace.risk.readings import FEATURES, Scales
 from kgtrace.risk.reference import fit_references, likeness
 from kgtrace.risk.solver import Examples, Patients, Vocabulary, solve
-from kgtrace.risk.spelling import Speller, main_system, title_for
+from kgtrace.risk.spelling import Speller, for_the_prior, main_system, title_for
 from kgtrace.risk.sums import Sums
 from kgtrace.risk.weights import Inputs
 from kgtrace.schema import Protocol
@@ -148,7 +148,7 @@ class _Fitter:
         narrowing = LEFT_TO_LEARN if known and not np.isnan(seen.ages).all() else 1
         self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own, narrowing)
         records = pairs.records.among(codes).spelled(spelled)
-        effects, illnesses = known.of_codes(codes)
+        effects, illnesses = known.of_codes([for_the_prior(spelled[c], c, cohort.title(*c)) for c in codes])
         self._factors = Factors.of(known, codes, effects * ~own, illnesses)
         usable = np.where(self.too_coarse, np.nan, np.where(pairs.hidden, _HIDDEN_LABEL, pairs.labels))
         self.pairs = replace(pairs, records=records, labels=usable)
@@ -158,12 +158,12 @@ class _Fitter:
         labels = np.where(seen.unreadable(targets) | self.too_coarse, np.nan, seen.labels(targets))
         self._has_target = (seen.labels(targets) == 1) & ~self.too_coarse
         once_each = csr_array(had.multiply(csr_array(had @ joins).power(-1) @ joins.T))
-        self._patients = Patients(once_each, self._companion_terms(seen, once_each), labels)
+        self._patients = Patients(once_each, self._companion_terms(seen, once_each, csr_array(had)), labels)
 
-    def _companion_terms(self, seen: Histories, codes: Sparse) -> Floats:
+    def _companion_terms(self, seen: Histories, codes: Sparse, spellings: Sparse) -> Floats:
         own = self.vocabulary.own
         _, age, sex, factors = self._factors.terms(
-            codes, seen.ages, seen.sexes, np.zeros((len(seen), own.shape[1]), bool)
+            spellings, seen.ages, seen.sexes, np.zeros((len(seen), own.shape[1]), bool)
         ).T
         personal = personal_terms(seen.ages, seen.sexes)
         by_name = {

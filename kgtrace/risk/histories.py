@@ -170,15 +170,32 @@ class Histories:
     @cached_property
     def exposure(self) -> Sparse:
         """Records by codes: 1 for a code of a first visit, more for one that recurs, and less for an old one."""
-        weights = diags_array(self._fading.sum(axis=1).clip(1) ** -0.5) @ self._fading
-        sums = csr_array(weights @ self.coded)
+        sums = csr_array(self._weights @ self.coded)
         if self.twins is None:
             return self._kept(sums.sqrt())
         # Spellings of one illness share what one code would have had.
-        joins = _matrix(1, np.arange(len(self.twins)), self.twins, (len(self.twins), self.twins.max() + 1))
-        together = self._kept(csr_array(weights @ (self.coded @ joins).sign()).sqrt())
-        shares = csr_array(together.multiply(csr_array(sums @ joins).power(-1)))
-        return csr_array(sums.multiply(shares @ joins.T))
+        shares = csr_array(self._together.multiply(csr_array(sums @ self._joins).power(-1)))
+        return csr_array(sums.multiply(shares @ self._joins.T))
+
+    @cached_property
+    def undivided(self) -> Sparse:
+        """As `exposure`, but each spelling has what they have together."""
+        if self.twins is None:
+            return self.exposure
+        return csr_array(self.exposure.sign().multiply(self._together @ self._joins.T))
+
+    @cached_property
+    def _weights(self) -> Sparse:
+        return diags_array(self._fading.sum(axis=1).clip(1) ** -0.5) @ self._fading
+
+    @cached_property
+    def _joins(self) -> Sparse:
+        assert self.twins is not None
+        return _matrix(1, np.arange(len(self.twins)), self.twins, (len(self.twins), self.twins.max() + 1))
+
+    @cached_property
+    def _together(self) -> Sparse:
+        return self._kept(csr_array(self._weights @ (self.coded @ self._joins).sign()).sqrt())
 
     def _kept(self, exposure: Sparse) -> Sparse:
         exposure.data = exposure.data.clip(float(self.lasting))
@@ -192,8 +209,13 @@ class Histories:
     @property
     def diagnoses(self) -> Floats:
         """How many each record has, an old one counting for less. It is a measure of illness, and of care."""
-        counts: Floats = self.exposure.minimum(1) @ ~self.treatments
+        counts: Floats = self.exposure.multiply(self._undivided_over_one().power(-1)) @ ~self.treatments
         return counts
+
+    def _undivided_over_one(self) -> Sparse:
+        raised = self.undivided.copy()
+        raised.data = raised.data.clip(1)
+        return raised
 
     def _in_visits(self, marked: Flags) -> Floats:
         found: Floats = (self.coded @ marked.astype(float) > 0).astype(float)
@@ -257,7 +279,7 @@ class Histories:
         ]
         terms = np.zeros((own.shape[1], len(self), len(TERMS)))
         if factors:
-            terms[..., len(columns) :] = factors.terms(self.exposure, self.ages, self.sexes, ever)
+            terms[..., len(columns) :] = factors.terms(self.undivided, self.ages, self.sexes, ever)
         for place, column in enumerate(columns):
             terms[..., place] = np.transpose(column)
         return terms

@@ -21,7 +21,7 @@ from kgtrace.risk.model import RiskModel
 from kgtrace.risk.priors import REPLACED
 from kgtrace.risk.readings import FEATURES
 from kgtrace.risk.reference import likeness, references_of
-from kgtrace.risk.spelling import Speller, title_for
+from kgtrace.risk.spelling import Speller, for_the_prior, title_for
 from kgtrace.risk.sums import bounded
 from kgtrace.risk.weights import Inputs
 from kgtrace.schema import TEST_CODINGS, Artefact, Record
@@ -122,7 +122,7 @@ class Predictor:
         if self.model.card.is_prior:
             roles = [[target.role_of(*code, titled[code]) for target in self.targets] for code in codes]
             tables[0] = np.where(np.array(roles) == "replaces-target", REPLACED, tables[0])
-        effects, illnesses = self.model.known.of_codes(codes)
+        effects, illnesses = self.model.known.of_codes([for_the_prior(self._spellings[c], c, titled[c]) for c in codes])
         self._effects, self._illnesses = np.vstack([self._effects, effects * ~own]), [*self._illnesses, *illnesses]
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}
         self._own, self._tables = np.vstack([self._own, own]), np.concatenate([self._tables, tables], axis=2)
@@ -182,7 +182,7 @@ class Predictor:
         # Without a training pair, not even the intercept has a mean.
         baselines += terms[:, 0] + terms[:, _RATE]
         measured = model.scales.terms(history.readings, 1).toarray()[0] if model.scales.tests else None
-        treatments = history.treatments
+        treatments, undivided = history.treatments, history.undivided.toarray()[0]
         references = references_of(likeness(history.ages, history.sexes), history.ever(own), model.references)[0]
         lacking, breakdowns = history.unclear(self.targets)[0] | self._withheld | self.ruled_out(history)[0], {}
         for column in np.flatnonzero(~lacking).tolist():
@@ -194,7 +194,7 @@ class Predictor:
             weights = self._tables[number, had, rows, column]
             values = slope * (bounded(exposure * weights, treatments) if model.card.is_bounded else exposure * weights)
             values += of_history * shares / shares.sum() if had else 0
-            known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(exposure, column, bool(had))
+            known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(undivided, column, bool(had))
             each = zip(history.codes, (values + known).tolist(), known.tolist(), weights, mine.tolist(), strict=True)
             codes = {sizes[0]: self._contribution(*sizes, number, column, had) for sizes in each}
             if measured is not None:

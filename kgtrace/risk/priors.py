@@ -30,7 +30,7 @@ _HISTORY = {
     "recent share, if chronic": 0.5,
 }
 _CODES = {
-    "chronic": 0.0,
+    "chronic": 0.02,
     "same body system": 0.1,
     "same block": 0.1,
     "same ccs": 0,
@@ -45,7 +45,7 @@ PRIORS = {
     **dict.fromkeys(("age unknown", "sex unknown"), Prior(0, 0.1, 0.1)),
     **dict.fromkeys(("years under 40", "years over 70"), Prior(0, 0.2, 0.1)),
     **dict.fromkeys(("age, once coded", "male, once coded"), Prior(0, 0.2, 0.1)),
-    "number of diagnoses": Prior(0.3, 0.3, 0.1),
+    "number of diagnoses": Prior(0.15, 0.3, 0.1),
     "known rate": Prior(0.5, 0.3, 0),
     "known age": Prior(0.65, 0.25, 0.08),
     "known sex": Prior(0.85, 0.1, 0.1),

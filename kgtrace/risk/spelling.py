@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from kgtrace.cohort.ccs import ccs_categories
-from kgtrace.cohort.codes import SHORTEST_CODE, title_of, titles
+from kgtrace.cohort.codes import SHORTEST_CODE, title_of
 from kgtrace.cohort.equivalents import from_icd10, in_icd10
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.targets import built_in_targets
-from kgtrace.linking.titles import status_of, tidy
-from kgtrace.linking.words import Stems, stems
+from kgtrace.linking.titled_codes import in_icd, named_alike, title_words
+from kgtrace.linking.titles import status_of
+from kgtrace.linking.words import Stems
 from kgtrace.schema import Coding
 
 _SYSTEMS = ("icd9", "icd10", "icd10who", "snomed")
-# Longer codes add the side and the encounter, which a SNOMED title seldom gives.
-_LONGEST_TITLED = 5
 
 
 def main_system(counts: Iterable[tuple[Code, float]]) -> Coding | None:
@@ -34,8 +33,7 @@ class Speller:
     def spell(self, code: Code, title: str | None) -> Code:
         if self._system is None or code[0] == self._system or code[0] not in _SYSTEMS or code in self._known:
             return code
-        named = _by_title().get(_words(title), []) if code[0] == "snomed" and title else []
-        meant = [icd10 for each in (*named, code) for icd10 in in_icd10(each)]
+        meant = [icd10 for each in (*named_alike(code, title), code) for icd10 in in_icd10(each)]
         offered = [(self._system, other) for icd10 in meant for other in from_icd10(icd10, self._system)]
         nearest = (*offered, *self._near(code, meant, offered[:1]), *self._worded_alike(code, title))
         return next((found for found in nearest if found in self._known), (offered or [code])[0])
@@ -51,7 +49,7 @@ class Speller:
     def _worded_alike(self, code: Code, title: str | None) -> Iterator[Code]:
         """For a SNOMED title: known codes of the same targets, whose words include its own or the reverse."""
         if code[0] == "snomed" and title:
-            words, kind = _words(title), _kind(code, title)
+            words, kind = title_words(title), _kind(code, title)
             within = [(len(words ^ other), found) for found, other in self._worded if words <= other or other <= words]
             yield from (found for _, found in sorted(within) if words and _kind(found, title_of(*found)) == kind)
 
@@ -74,7 +72,12 @@ class Speller:
 
     @cached_property
     def _worded(self) -> list[tuple[Code, Stems]]:
-        return [(code, words) for code in self._own if (words := _words(title_of(*code) or ""))]
+        return [(code, words) for code in self._own if (words := title_words(title_of(*code) or ""))]
+
+
+def for_the_prior(spelling: Code, code: Code, title: str | None) -> Code:
+    """What is known goes by ICD codes, and an ICD code as written says more than its equivalent."""
+    return in_icd(spelling, title) if code[0] == "snomed" else code
 
 
 def title_for(spelling: Code, code: Code, title: str | None) -> str | None:
@@ -87,19 +90,3 @@ def _is_unspecified(code: Code) -> bool:
 
 def _kind(code: Code, title: str | None) -> tuple[object, ...]:
     return status_of(*code, title), *(target.matches(*code, title) is True for target in built_in_targets())
-
-
-def _words(title: str) -> Stems:
-    return stems(tidy(title))
-
-
-@cache
-def _by_title() -> dict[Stems, list[Code]]:
-    """ICD codes by the words of their titles. "Shock, unspecified" comes before "Other shock" and "Shock"."""
-    found: dict[Stems, list[Code]] = {}
-    systems: tuple[Coding, ...] = ("icd10", "icd9")
-    for system in systems:
-        listed = ((code, title) for code, title in titles(system).items() if len(code) <= _LONGEST_TITLED)
-        for code, title in sorted(listed, key=lambda e: (e[1].startswith("Other"), -len(e[0]), len(e[1]))):
-            found.setdefault(_words(title), []).append((system, code))
-    return found

@@ -58,6 +58,8 @@ def check_fits_run(card: Card, targets: Sequence[Target], protocol: Protocol) ->
 
 def count_trained_on(model: RiskModel, cohort: Cohort, patient_ids: Iterable[str]) -> int:
     """Without its private part, a model still knows its own cohort, and which splits of it it has read."""
+    if model.card.is_prior:
+        return 0
     ids, settings = set(patient_ids), model.card.settings
     seed, moved = cast(int, settings["split_seed"]), cast(dict[str, str], settings.get(RECALIBRATED_ON, {}))
     is_moved_here = moved.get("patients") == cohort.digest

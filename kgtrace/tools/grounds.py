@@ -6,6 +6,7 @@ from kgtrace.evidence.gather import routes_from
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import capitalised, say_coded, say_tie, say_uncoded
 from kgtrace.evidence.studies import fitted
+from kgtrace.linking.titled_codes import in_icd
 from kgtrace.schema import Link, Route
 from kgtrace.tools.state import Disease, ToolState
 
@@ -39,7 +40,11 @@ def routes_of(state: ToolState, link: Link, disease: Disease) -> list[Route]:
     """As in a trace: drugs lead through what they treat, and a paper's finding must fit the patient."""
     routes = routes_from(link, state.reach(disease)) if disease.nodes else []
     record = state.current.record if state.current else None
-    effect = link.system and link.code and best_effect(state.effects(disease)((link.system, link.code)), record)
+    effect = (
+        link.system
+        and link.code
+        and best_effect(state.effects(disease)(in_icd((link.system, link.code), link.title)), record)
+    )
     if record:
         routes = [found for route in routes if (found := fitted(route, record, state.context.graph))]
     return [effect, *routes] if effect else routes

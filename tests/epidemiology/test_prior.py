@@ -74,6 +74,13 @@ def test_codes_of_one_illness_make_one_step_and_count_once():
     assert shown[0] < shown[1] < shown[0] + 0.25
 
 
+def test_a_snomed_concept_counts_by_its_title():
+    rows = [("a", 1, "100000001", "snomed", "Atrial fibrillation (disorder)"), ("b", 1, "I48.91", "icd10", "")]
+    write_csv("p.csv", [("patient_id", "visit", "code", "system", "title"), *rows])
+    kgtrace.trace("p.csv", out="run", targets="stroke", visits="last")
+    assert [trace.paths[0].nodes[0].name for trace in kgtrace.read_traces("run")] == ["atrial fibrillation"] * 2
+
+
 def own_graph(*effects):
     nodes = """id | category | name | xref
     X:gout | biolink:Disease | gout | ICD10CM:M10

@@ -273,7 +273,10 @@ def test_a_trace_carries_the_predicted_risk_and_explains_exactly_its_largest_par
         assert sum(parts.values()) + sum(trace.other_contributions.values()) == pytest.approx(
             math.log(trace.risk / (1 - trace.risk))
         )
-        assert [step.cites[0] for step in trace.steps[:-1]] == sorted(parts, key=lambda item: -abs(parts[item]))
+        weighed = [[cite for cite in step.cites if cite in parts] for step in trace.steps[:-1]]
+        assert sorted(cite for cites in weighed for cite in cites) == sorted(parts)
+        sizes = [abs(sum(map(parts.get, cites))) for cites in weighed]
+        assert sizes == sorted(sizes, reverse=True)
         assert all((step.direction == "raises") == (parts[step.cites[0]] >= 0.005) for step in trace.steps[:-1])
         assert (trace.verdict, trace.problems) == (trace.risk >= trace.threshold, ())
 

@@ -87,9 +87,10 @@ def test_borrowed_evidence_is_the_same_for_another_model(trace):
     def evidence(run):
         return [written.evidence for written in kgtrace.read_traces(run)]
 
-    trace()
-    trace("own", "none")
-    trace("borrowed", "none", evidence="run")
+    with without_atlas():
+        trace()
+        trace("own", "none")
+        trace("borrowed", "none", evidence="run")
     assert evidence("borrowed") == evidence("run") != evidence("own")
     with pytest.raises(KgtraceError, match="nothing for the target 'shock'"):
         trace("other", evidence="run", targets="shock")
