@@ -150,7 +150,7 @@ def with_paths(finding: Finding, paths: Sequence[PathEvidence], target: str, rec
     effect, ties = effect_of(paths[0]), (say_tie(path, path.score) + say_misfit(path, record) for path in paths)
     end = name_of(paths[0].nodes[-1])
     # A target is a set of codes, of which the edge's end may be a part, or the reverse.
-    near = [f"{capitalised(end)} has codes in common with {target}."] * bool(effect and not stems(end) & stems(target))
+    near = ["That disease and the target share codes."] * bool(effect and not stems(end) & stems(target))
     is_lowering = effect is not None and effect.direction == "lowers"
     return replace(
         finding,

@@ -149,7 +149,7 @@ class _Fitter:
         self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own, narrowing)
         records = pairs.records.among(codes).spelled(spelled)
         effects, illnesses = known.of_codes([for_the_prior(spelled[c], c, cohort.title(*c)) for c in codes])
-        self._factors = Factors.of(known, codes, effects * ~own, illnesses)
+        self._factors = Factors.of(known, self.spellings, effects * ~own, illnesses)
         usable = np.where(self.too_coarse, np.nan, np.where(pairs.hidden, _HIDDEN_LABEL, pairs.labels))
         self.pairs = replace(pairs, records=records, labels=usable)
         self.scales = Scales.of(records.take(np.arange(len(training))).readings, pairs.patients)
@@ -179,7 +179,7 @@ class _Fitter:
     def _inputs(self, records: Histories) -> Inputs:
         own, measured = self.vocabulary.own, self.scales.terms(records.readings, len(records))
         terms = records.terms(own, self.chronic, factors=self._factors)
-        return Inputs(terms, records.exposure, records.treatments, measured, records.ever(own))
+        return Inputs(terms, records.exposure, records.treatments, measured, records.ever(own), True, records.undivided)
 
     def listed(self) -> list[Code]:
         return sorted({code for code, is_common in zip(self.spellings, _common(self._had), strict=True) if is_common})

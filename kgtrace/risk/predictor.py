@@ -149,11 +149,19 @@ class Predictor:
     def _inputs(self, records: Histories, own: Flags) -> Inputs:
         model, measured = self.model, self.model.scales.terms(records.readings, len(records))
         terms = records.terms(own, model.chronic, model.card.is_bounded, self._factors(records.codes))
-        return Inputs(terms, records.exposure, records.treatments, measured, records.ever(own), model.card.is_bounded)
+        return Inputs(
+            terms,
+            records.exposure,
+            records.treatments,
+            measured,
+            records.ever(own),
+            model.card.is_bounded,
+            records.undivided,
+        )
 
     def _factors(self, codes: Sequence[Code]) -> Factors:
-        rows = [self._rows[code] for code in codes]
-        return Factors.of(self.model.known, codes, self._effects[rows], [self._illnesses[row] for row in rows])
+        rows, spellings = [self._rows[code] for code in codes], [self._spellings[code] for code in codes]
+        return Factors.of(self.model.known, spellings, self._effects[rows], [self._illnesses[row] for row in rows])
 
     def ruled_out(self, records: Histories) -> Flags:
         """A model of new onset knows nothing of those who have had the disease."""
@@ -192,7 +200,8 @@ class Predictor:
             others = {part: slope * float(terms[column, places].sum()) for part, places in _COLUMNS.items()}
             of_history, shares = others.pop("history"), (exposure + 1e-12) * mine
             weights = self._tables[number, had, rows, column]
-            values = slope * (bounded(exposure * weights, treatments) if model.card.is_bounded else exposure * weights)
+            values = exposure * weights
+            values = slope * (bounded(values, treatments, undivided * weights) if model.card.is_bounded else values)
             values += of_history * shares / shares.sum() if had else 0
             known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(undivided, column, bool(had))
             each = zip(history.codes, (values + known).tolist(), known.tolist(), weights, mine.tolist(), strict=True)

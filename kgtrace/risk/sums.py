@@ -3,7 +3,7 @@
 The parts that raise the odds are one sum, and those that lower them another. Each is cut to `MOST` times its typical
 part, which is the mean of the parts weighed by their own size. So a few strong parts count in full, and hundreds
 of weak ones count as `MOST` would. Diagnoses, treatments and measurements are summed apart,
-so that none drowns another.
+so that none drowns another. Where one illness is split among spellings, `wholes` has its whole size for each of them.
 """
 
 from collections.abc import Callable
@@ -17,19 +17,19 @@ from kgtrace.metrics.scores import Flags, Floats
 MOST = 12
 
 
-def bounded(parts: Floats, apart: Flags | bool = False) -> Floats:
+def bounded(parts: Floats, apart: Flags | bool = False, wholes: Floats | None = None) -> Floats:
     """One record's parts, each as it counts in the sum. Those marked are summed `apart`."""
-    counted = parts.copy()
+    counted, squares = parts.copy(), parts * (parts if wholes is None else wholes)
     for side in (signed & (np.asarray(apart) == kind) for signed in (parts > 0, parts < 0) for kind in (False, True)):
         if side.any():
-            counted[side] *= min(1, MOST * (parts[side] ** 2).sum() / parts[side].sum() ** 2)
+            counted[side] *= min(1, MOST * squares[side].sum() / parts[side].sum() ** 2)
     return counted
 
 
 class Sums:
     """For records by terms, the sums of their `bounded` parts under any weights, which are terms by columns."""
 
-    def __init__(self, terms: Any, is_bounded: bool = True) -> None:
+    def __init__(self, terms: Any, is_bounded: bool = True, wholes: Any = None) -> None:
         terms = csr_array(terms, copy=True)
         terms.eliminate_zeros()
         is_long = (np.diff(terms.indptr) > MOST) & is_bounded
@@ -39,7 +39,7 @@ class Sums:
         # A negative term is a positive one with the opposite weight.
         self._is_signed = bool((long.data < 0).any())
         self._sizes = csr_array(hstack([long.maximum(0), (-long).maximum(0)])) if self._is_signed else long
-        self._squares = self._sizes * self._sizes
+        self._squares = self._sizes * (self._sizes if wholes is None else csr_array(wholes)[self._long])
 
     def __call__(self, weights: Floats) -> Floats:
         return self.with_gradient(weights)[0]

@@ -47,12 +47,21 @@ class Inputs:
     """What a model reads of some records: `terms` by target, the other codes, and the measurements."""
 
     def __init__(
-        self, terms: Floats, exposure: Sparse, treatments: Flags, measured: Sparse, had: Flags, is_bounded: bool = True
+        self,
+        terms: Floats,
+        exposure: Sparse,
+        treatments: Flags,
+        measured: Sparse,
+        had: Flags,
+        is_bounded: bool = True,
+        undivided: Sparse = None,
     ) -> None:
         self.terms, self.exposure, self.measured, self.had = terms, exposure, measured, had
         kinds = (~treatments, treatments) if treatments.any() else (~treatments,)
         self._codes = (
-            [Sums(exposure @ diags_array(kind * 1.0), is_bounded) for kind in kinds] if len(treatments) else []
+            [Sums(exposure @ diags_array(kind * 1.0), is_bounded, undivided) for kind in kinds]
+            if len(treatments)
+            else []
         )
         self._tests = Sums(measured)
 

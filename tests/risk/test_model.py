@@ -277,7 +277,8 @@ def test_a_trace_carries_the_predicted_risk_and_explains_exactly_its_largest_par
         assert sorted(cite for cites in weighed for cite in cites) == sorted(parts)
         sizes = [abs(sum(map(parts.get, cites))) for cites in weighed]
         assert sizes == sorted(sizes, reverse=True)
-        assert all((step.direction == "raises") == (parts[step.cites[0]] >= 0.005) for step in trace.steps[:-1])
+        raising = [sum(map(parts.get, cites)) >= 0.005 for cites in weighed]
+        assert [step.direction == "raises" for step in trace.steps[:-1]] == raising
         assert (trace.verdict, trace.problems) == (trace.risk >= trace.threshold, ())
 
 

@@ -7,6 +7,7 @@ import pytest
 import kgtrace
 from kgtrace import KgtraceError
 from kgtrace.runs.runner import RUN_LAYOUT
+from tests.support.atlas import without_atlas
 from tests.support.scripted_server import ScriptedServer, text_of
 
 TRACES = Path("run/traces.jsonl")
