@@ -18,7 +18,7 @@ from kgtrace.graph.contents import INCIDENCE
 from kgtrace.graph.relations import sense_of
 from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.words import stems
-from kgtrace.metrics.scores import Floats
+from kgtrace.metrics.scores import Flags, Floats
 from kgtrace.schema import GraphPath, Node
 
 # A node stands for a code, or for a target, if it has this share of its cases.
@@ -100,6 +100,7 @@ class Epidemiology:
         if self.is_empty:
             return no_effects
         (conditions, effects), shares = self.read, self._shares(self.prefixes_of(disease))
+        shares = shares * _is_meant(conditions, shares >= _MUCH, disease)
         pairs = effects.select("subject", "object").unique(maintain_order=True)
         pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") >= _MUCH)
         ends = dict(pairs.sort("share", descending=True, maintain_order=True).group_by("subject").agg("object").rows())
@@ -126,3 +127,14 @@ class Epidemiology:
         """For each condition, how much of these codes' cases it has."""
         shares: Floats = self._pool.members @ self._pool.parts.shares([prefixes]).toarray()[0]
         return shares
+
+
+def _is_meant(conditions: Sequence[Condition], near: Flags, disease: Target | str) -> Flags:
+    """A code group may hold a second illness, as that of diabetes holds prediabetes. Its name tells which is meant."""
+    words = frozenset().union(*map(stems, [disease] if isinstance(disease, str) else (disease.name, *disease.synonyms)))
+    rows = np.flatnonzero(near).tolist()
+    named = tuple(p for row in rows if stems(conditions[row].node.name) & words for p in conditions[row].prefixes)
+    meant = near & (not named)
+    for row in rows:
+        meant[row] |= any(p.startswith(named) or any(n.startswith(p) for n in named) for p in conditions[row].prefixes)
+    return meant

@@ -1,14 +1,16 @@
 """A case's risk, and the parts that add up to it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgtrace.schema import TEST_CODINGS, Artefact, Coding, Comorbidity
 
 MOST_CODES = 5
-_MOST_ILLNESSES, _CODES_AN_ILLNESS = 8, 4
+_MOST_ILLNESSES, _CODES_AN_ILLNESS, _CODES_NEAR = 8, 5, 8
+# It stands in an illness's place for the codes of `RiskBreakdown.near`.
+SAME_SYSTEM = "the target's body system"
 # Less than this changes the odds by under 5%.
 SMALLEST = 0.05
 Code = tuple[Coding, str]
@@ -19,7 +21,10 @@ def chance(log_odds: float) -> float:
 
 
 class Contribution(NamedTuple):
-    """`known` is the part of `value` that comes from the graph's effects."""
+    """`known` is the part of `value` that comes from the graph's effects.
+
+    A code `is_near` in the target's body system.
+    """
 
     value: float
     is_own: bool = False
@@ -27,6 +32,7 @@ class Contribution(NamedTuple):
     comorbidity: Comorbidity | None = None
     known: float = 0.0
     illness: str | None = None
+    is_near: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,3 +84,11 @@ class RiskBreakdown:
             if size >= SMALLEST and (size >= self.noise or codes[0][0] in TEST_CODINGS or any(map(is_supported, codes)))
         ]
         return [[code] for code in ranked if self.codes[code].is_own] + others[:_MOST_ILLNESSES]
+
+    def near(self, named: Container[Code]) -> list[Code]:
+        """Further codes of the target's body system, which raise the risk a little each and clearly together."""
+        parts = {code: part.value for code, part in self.codes.items() if part.is_near and code not in named}
+        raising = sorted((code for code in parts if parts[code] > 0), key=lambda code: (-parts[code], code))[
+            :_CODES_NEAR
+        ]
+        return raising if sum(parts.values()) >= 2 * SMALLEST else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from kgtrace.epidemiology.knowledge import no_effects
-from kgtrace.evidence.breakdown import SMALLEST, RiskBreakdown, chance
+from kgtrace.evidence.breakdown import SAME_SYSTEM, SMALLEST, RiskBreakdown, chance
 from kgtrace.evidence.effects import effect_of
 from kgtrace.evidence.findings import Finding, finding_name, one_a_name, paths_of, with_paths
 from kgtrace.evidence.gather import Subject
@@ -117,6 +117,12 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
         illnesses.setdefault((code.role != "target" and code.illness) or code.id, []).append(code)
     for code, *others in illnesses.values():
         total = sum(each.contribution or 0 for each in (code, *others))
+        if code.illness == SAME_SYSTEM:
+            listed = listing([say_code(each) for each in (code, *others)])
+            text = f"Also on record, in the same body system: {listed}. {say_contribution(code, target, others)}"
+            finding = _finding("more in the same body system", text, code.id, total, False)
+            found.append((total, replace(finding, cites=tuple(each.id for each in (code, *others)))))
+            continue
         related = f" Of the same illness: {listing(list(map(say_code, others)))}." * bool(others)
         text = f"{say_coded(code, record.visits, code.status)}{related} {say_contribution(code, target, others)}"
         finding = _finding(finding_name(code), text, code.id, total, code.role == "target")

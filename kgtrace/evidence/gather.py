@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kgtrace.cohort.targets import Target
 from kgtrace.epidemiology.knowledge import EffectsAfter, no_effects
-from kgtrace.evidence.breakdown import Code, Contribution, RiskBreakdown
+from kgtrace.evidence.breakdown import SAME_SYSTEM, Code, Contribution, RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.effects import best_effect, effect_of, holds_for
@@ -276,7 +276,8 @@ def _contributing(chart: Chart, subject: Subject, ledger: Ledger, breakdown: Ris
             not _goes_against(route, part.value) for route in routes(code)
         )
 
-    for codes in breakdown.largest(is_supported):
+    largest = breakdown.largest(is_supported)
+    for codes in largest:
         total = sum(breakdown.codes[code].value for code in codes)
         lead = max(codes, key=lambda code: max(map(strength, routes(code)), default=0))
         part = breakdown.codes[lead]
@@ -287,6 +288,8 @@ def _contributing(chart: Chart, subject: Subject, ledger: Ledger, breakdown: Ris
             ledger.path_from(code_id, route)
         for code in codes:
             ledger.code(*entries[code], breakdown.codes[code])
+    for code in breakdown.near({code for codes in largest for code in codes}):
+        ledger.code(*entries[code], Contribution(breakdown.codes[code].value, illness=SAME_SYSTEM))
     if target_is_uncoded(chart, subject.target):
         ledger.absent(subject.choice.placed[0], is_target=True, contribution=breakdown.uncoded)
 

@@ -14,7 +14,7 @@ from kgtrace.linking.vectors import Embedder
 from kgtrace.metrics.scores import Flags, Floats
 from kgtrace.risk.calibration import by_kind, calibrated
 from kgtrace.risk.card import HAD_IT, TOO_COARSE
-from kgtrace.risk.descriptions import Describe, Describer, Descriptions, Sources
+from kgtrace.risk.descriptions import TIES, Describe, Describer, Descriptions, Sources
 from kgtrace.risk.histories import BENDS, HISTORY_TERMS, TERMS, Histories, matches_of
 from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.model import RiskModel
@@ -39,7 +39,7 @@ _COLUMNS = {part: [TERMS.index(name) for name in names] for part, names in _PART
 # Where the usual code lowers a risk by this much, one that lowers it less than twice as much only does as all do.
 _CROWDED = -0.03
 # Learnt weights of this size come about by chance, with enough events and with few.
-_NOISE = (0.1, 0.4)
+_NOISE = (0.1, 0.7)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Predictor:
         self._known = [model.descriptions, *([model.private.rare] if model.private else [])]
         self._spellings: dict[Code, Code] = {}
         self._rows: dict[Code, int] = {}
-        self._own = np.zeros((0, len(self.targets)), bool)
+        self._own = self._near = np.zeros((0, len(self.targets)), bool)
         self._effects, self._illnesses = np.zeros((0, len(self.targets))), list[str | None]()
         self._tables = np.zeros((len(model.fits), 2, 0, len(self.targets)))
         self._withheld = np.array([model.card.targets[target.key].too_coarse for target in self.targets])
@@ -124,6 +124,7 @@ class Predictor:
             tables[0] = np.where(np.array(roles) == "replaces-target", REPLACED, tables[0])
         effects, illnesses = self.model.known.of_codes([for_the_prior(self._spellings[c], c, titled[c]) for c in codes])
         self._effects, self._illnesses = np.vstack([self._effects, effects * ~own]), [*self._illnesses, *illnesses]
+        self._near = np.vstack([self._near, described.ties[..., TIES.index("same body system")] > 0.5])
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}
         self._own, self._tables = np.vstack([self._own, own]), np.concatenate([self._tables, tables], axis=2)
 
@@ -202,6 +203,14 @@ class Predictor:
             weights = self._tables[number, had, rows, column]
             values = exposure * weights
             values = slope * (bounded(values, treatments, undivided * weights) if model.card.is_bounded else values)
+            if model.known:
+                # What any diagnosis would add belongs to their number, and says nothing of this one.
+                is_other = ~mine & ~treatments & (weights != 0)
+                typical = fit.usual_weights[had, column] * values * is_other / np.where(is_other, weights, 1)
+                values, others["number of diagnoses"] = (
+                    values - typical,
+                    others["number of diagnoses"] + float(typical.sum()),
+                )
             values += of_history * shares / shares.sum() if had else 0
             known = slope * fit.weights.terms[column, _FACTORS] * factors.parts(undivided, column, bool(had))
             each = zip(history.codes, (values + known).tolist(), known.tolist(), weights, mine.tolist(), strict=True)
@@ -213,14 +222,19 @@ class Predictor:
                 )
                 codes |= {test: Contribution(value) for test, is_taken, value in taken if is_taken}
                 others["tests taken"] = float(parts[:, 0].sum() - slope * fit.usual_taken[column])
-            others = {"baseline": slope * float(baselines[column]) + shift, **others}
+            # Where few have the disease, never having had it can seem to raise the risk a little. That is no reason.
+            uncoded = 0.0 if had else min(of_history, 0.0)
+            others = {
+                "baseline": slope * float(baselines[column]) + shift + (not had) * (of_history - uncoded),
+                **others,
+            }
             threshold, reference = (
                 None if np.isnan(v) else float(v) for v in (model.thresholds[had, column], references[column])
             )
             rates = (model.card.targets[key].base_rate, threshold, reference)
             noise = _NOISE[model.card.targets[key].few_events or model.card.is_prior] if model.known else 0
             about = (bool(had), record.age, record.sex, self._when, model.card.is_prior, noise)
-            breakdowns[key] = RiskBreakdown(codes, 0.0 if had else of_history, others, *(*rates, *about))
+            breakdowns[key] = RiskBreakdown(codes, uncoded, others, *(*rates, *about))
         return breakdowns
 
     def _contribution(
@@ -228,7 +242,7 @@ class Predictor:
     ) -> Contribution:
         if is_own:
             return Contribution(value, is_own)
-        illness = self._illnesses[self._rows[code]]
+        illness, is_near = self._illnesses[self._rows[code]], bool(self._near[self._rows[code], column])
         fit, target, code = self.model.fits[number], self.targets[column], self._spellings[code]
         row = self.model.descriptions.rows.get(code)
         usual = fit.usual_weights[had, column]
@@ -240,7 +254,7 @@ class Predictor:
         elif value < 0 and usual < _CROWDED and 2 * usual < weight < 0:
             artefact = "crowding"
         counts = None if row is None else fit.comorbidities.edge(row, column)
-        return Contribution(value, False, artefact, counts, known, illness)
+        return Contribution(value, False, artefact, counts, known, illness, is_near)
 
 
 def _without_graph(model: RiskModel) -> Describe:

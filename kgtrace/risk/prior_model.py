@@ -34,7 +34,7 @@ def prior_model(targets: Sequence[Target], known: Known, design: Design) -> Risk
     count, named = len(targets), priors.OVER_TIME if design.followed else priors.PRIORS
     # The level is set apart for each kind of case.
     means = {name: prior.mean for name, prior in named.items()} | _RECURRENCE
-    means |= dict.fromkeys(("intercept", "known rate"), 0)
+    means |= dict.fromkeys(("intercept", "known rate", "chronic"), 0)
     terms, ties = (np.tile([float(means[name]) for name in names], (count, 1)) for names in (TERMS, TIES))
     unlearnt = np.zeros((3, 0, count))
     weights = Weights(terms, ties, np.zeros(count), unlearnt, unlearnt, np.zeros((0, count)))

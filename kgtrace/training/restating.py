@@ -36,6 +36,10 @@ def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
     if is_sum and own and any(contradictions(steps, trace.verdict)) and any(reasons_to_pass(view)):
         # The sum allows for time and for an acute course. This step says so without a number.
         steps.append(spelled(view, own[:1], "lowers"))
+    never = tuple(item.id for item in view.evidence.absent if item.is_target)
+    if is_sum and never and not trace.verdict and any(contradictions(steps, False)):
+        # The sum starts from a low rate, since most people who have not had a disease do not get it.
+        steps = [*(step for step in steps if step.cites != never), spelled(view, never, "lowers")]
     return tuple(dict.fromkeys(steps)) if steps and not any(contradictions(steps, trace.verdict)) else None
 
 
