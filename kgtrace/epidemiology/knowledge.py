@@ -21,8 +21,8 @@ from kgtrace.linking.words import stems
 from kgtrace.metrics.scores import Flags, Floats
 from kgtrace.schema import GraphPath, Node
 
-# A node stands for a code, or for a target, if it has this share of its cases.
-_MOSTLY, _MUCH = 0.6, 0.3
+# A node stands for a code, or for a target, if it has this share of its cases; or some, and the target's name.
+_MOSTLY, _MUCH, _SOME = 0.6, 0.3, 0.03
 EffectsAfter = Callable[[Code], list[GraphPath]]
 
 
@@ -100,9 +100,9 @@ class Epidemiology:
         if self.is_empty:
             return no_effects
         (conditions, effects), shares = self.read, self._shares(self.prefixes_of(disease))
-        shares = shares * _is_meant(conditions, shares >= _MUCH, disease)
+        shares = shares * _is_meant(conditions, shares, disease)
         pairs = effects.select("subject", "object").unique(maintain_order=True)
-        pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") >= _MUCH)
+        pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") > 0)
         ends = dict(pairs.sort("share", descending=True, maintain_order=True).group_by("subject").agg("object").rows())
 
         @cache
@@ -129,12 +129,12 @@ class Epidemiology:
         return shares
 
 
-def _is_meant(conditions: Sequence[Condition], near: Flags, disease: Target | str) -> Flags:
+def _is_meant(conditions: Sequence[Condition], shares: Floats, disease: Target | str) -> Flags:
     """A code group may hold a second illness, as that of diabetes holds prediabetes. Its name tells which is meant."""
     words = frozenset().union(*map(stems, [disease] if isinstance(disease, str) else (disease.name, *disease.synonyms)))
-    rows = np.flatnonzero(near).tolist()
+    rows = np.flatnonzero(shares >= _SOME).tolist()
     named = tuple(p for row in rows if stems(conditions[row].node.name) & words for p in conditions[row].prefixes)
-    meant = near & (not named)
+    meant = (shares >= _MUCH) & (not named)
     for row in rows:
         meant[row] |= any(p.startswith(named) or any(n.startswith(p) for n in named) for p in conditions[row].prefixes)
     return meant

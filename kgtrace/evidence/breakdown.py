@@ -77,12 +77,13 @@ class RiskBreakdown:
         for code in (code for code in ranked if not self.codes[code].is_own):
             illnesses.setdefault(self.codes[code].illness or code, []).append(code)
         groups = (codes[:_CODES_AN_ILLNESS] for codes in illnesses.values())
-        sized = sorted(((abs(sum(self.codes[c].value for c in codes)), codes) for codes in groups), key=lambda e: -e[0])
-        others = [
-            codes
-            for size, codes in sized
-            if size >= SMALLEST and (size >= self.noise or codes[0][0] in TEST_CODINGS or any(map(is_supported, codes)))
-        ]
+        sized = sorted(((sum(self.codes[c].value for c in codes), codes) for codes in groups), key=lambda e: -abs(e[0]))
+
+        def is_clear(total: float, codes: list[Code]) -> bool:
+            agreeing = (code for code in codes if self.codes[code].value * total > 0)
+            return abs(total) >= self.noise or codes[0][0] in TEST_CODINGS or any(map(is_supported, agreeing))
+
+        others = [codes for total, codes in sized if abs(total) >= SMALLEST and is_clear(total, codes)]
         return [[code] for code in ranked if self.codes[code].is_own] + others[:_MOST_ILLNESSES]
 
     def near(self, named: Container[Code]) -> list[Code]:

@@ -88,7 +88,7 @@ _TURNED = {
 _ARTEFACTS: dict[Artefact, str] = {
     "replaces-target": "Coders use it in place of {}, so it is the code that changes, not the illness.",
     "recodes-target": "That is an artefact of coding: beside it, coders use another code in place of {}.",
-    "contradicted": "That is against what is known of {}, and is likely chance or a habit of coding.",
+    "contradicted": "That is against what is known, and is likely chance or a habit of coding.",
     "crowding": "That is likely an artefact of coding, and no protection: most other codes do the same here.",
 }
 UNCALIBRATED = "It rests on rates in the general population, and no label of this cohort has calibrated it."

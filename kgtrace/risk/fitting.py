@@ -29,7 +29,7 @@ from kgtrace.risk.known_terms import Factors
 from kgtrace.risk.leaving import Leaving
 from kgtrace.risk.model import FOLDS, Fit, Private, RiskModel
 from kgtrace.risk.pairs import Pairs, too_coarse
-from kgtrace.risk.priors import COMPANION, LEFT_TO_LEARN
+from kgtrace.risk.priors import COMPANION, LEFT_TO_LEARN, SHORT_RECORD
 from kgtrace.risk.readings import FEATURES, Scales
 from kgtrace.risk.reference import fit_references, likeness
 from kgtrace.risk.solver import Examples, Patients, Vocabulary, solve
@@ -146,6 +146,8 @@ class _Fitter:
         own, self.chronic = matches_of(codes, targets, cohort.titles) == 1, chronic_shares(targets)
         meanings, ties = described.meanings.astype(float), described.ties.astype(float)
         narrowing = LEFT_TO_LEARN if known and not np.isnan(seen.ages).all() else 1
+        diagnoses = pairs.records.diagnoses[: len(training)].sum() / max(len(training), 1)
+        narrowing *= (SHORT_RECORD / max(diagnoses, SHORT_RECORD)) ** 0.5
         self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own, narrowing)
         records = pairs.records.among(codes).spelled(spelled)
         effects, illnesses = known.of_codes([for_the_prior(spelled[c], c, cohort.title(*c)) for c in codes])

@@ -81,6 +81,8 @@ GROUP_SPREADS = {"code": 0.1, "category": 0.1, "block": 0.07, "ccs": 0.1, "body 
 MEANING_SPREAD = 0.15
 # Both shrink by this where the prior knows who gets a disease, and the records have ages: less is then left to learn.
 LEFT_TO_LEARN = 0.7
+# They were set on records with up to this many diagnoses. With more, they shrink so that the sum varies no more.
+SHORT_RECORD = 6
 # Relative to those: a code's effect on all targets, its further effect once the target has been coded,
 # and the differences among a target's own codes.
 ACROSS_TARGETS = 0.2
