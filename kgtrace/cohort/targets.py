@@ -106,6 +106,10 @@ class Target(Frozen):
         """Whether coding rules give this disease another code in a patient who has that one."""
         return bool(_matches(self.recoded_with, system, code))
 
+    def is_displaced_by(self, system: Coding, code: str, title: str | None = None) -> bool:
+        """Whether a code makes this disease's own codes less likely, whatever it does to the illness."""
+        return self.role_of(system, code, title) == "replaces-target" or self.is_recoded_with(system, code)
+
     def _is_replaced_by(self, system: Coding, code: str, title: str | None) -> bool:
         if system != "snomed":
             return bool(_matches(self.replaced_by, system, code))

@@ -1,5 +1,7 @@
 """A cohort as mining reads it: which ICD categories each case had at its index, and which came after."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -15,6 +17,7 @@ from kgtrace.cohort.equivalents import images_of, in_icd10
 from kgtrace.metrics.scores import Floats, Integers
 
 YEAR = 365.25
+_UNSPECIFIED = re.compile(r"(?i)unspecified|without")
 
 
 def category_of(code: Code) -> Code | None:
@@ -24,6 +27,15 @@ def category_of(code: Code) -> Code | None:
         return system, text[: SHORTEST_CODE + text.startswith("E")]
     meant = [text] if system.startswith("icd10") else in_icd10(code)
     return ("icd10", meant[0][:SHORTEST_CODE]) if meant and title_of("icd10who", meant[0][:SHORTEST_CODE]) else None
+
+
+def categories_of(codes: Sequence[Code]) -> dict[Code, Code]:
+    """Where a cohort has one specific code of a category and no other, it says nothing of the rest: that code stays."""
+    named = {code: found for code in codes if (found := category_of(code))}
+    members = Counter(named.values())
+    alone = (code for code, found in named.items() if members[found] == 1 and code[0] == "icd10")
+    specific = [code for code in alone if (title := title_of(*code)) and not _UNSPECIFIED.search(title)]
+    return named | {code: code for code in specific}
 
 
 @dataclass(frozen=True)
@@ -46,7 +58,7 @@ class Exposures:
     @classmethod
     def of(cls, cohort: Cohort, visits: Sequence[IndexVisit]) -> Self:
         positions = _apart(cohort, sorted(visit.position for visit in visits))
-        named = {code: found for code in cohort.vocabulary if (found := category_of(code))}
+        named = categories_of(cohort.vocabulary)
         categories = sorted(set(named.values()))
         columns = {category: column for column, category in enumerate(categories)}
         schema = {"system": pl.String, "code": pl.String, "column": pl.Int64}

@@ -36,4 +36,4 @@ def _node(category: Code, incidence: Incidence | None) -> NodeRow:
     rates = (incidence,) if incidence else ()
     if system == "icd9":
         return NodeRow(f"ICD9CM:{dotted(system, code)}", name, incidence=rates)
-    return category_node(code, name, rates)
+    return category_node(dotted(system, code), name, rates)

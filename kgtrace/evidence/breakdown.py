@@ -9,8 +9,8 @@ from kgtrace.schema import TEST_CODINGS, Artefact, Coding, Comorbidity
 
 MOST_CODES = 5
 _MOST_ILLNESSES, _CODES_AN_ILLNESS, _CODES_NEAR = 8, 5, 8
-# It stands in an illness's place for the codes of `RiskBreakdown.near`.
-SAME_SYSTEM = "the target's body system"
+# These stand in an illness's place, for the two steps that join several illnesses.
+FURTHER, SAME_SYSTEM = "further risk factors", "the target's body system"
 # Less than this changes the odds by under 5%.
 SMALLEST = 0.05
 Code = tuple[Coding, str]

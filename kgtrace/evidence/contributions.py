@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from kgtrace.epidemiology.knowledge import no_effects
-from kgtrace.evidence.breakdown import SAME_SYSTEM, SMALLEST, RiskBreakdown, chance
+from kgtrace.evidence.breakdown import FURTHER, SAME_SYSTEM, SMALLEST, RiskBreakdown, chance
 from kgtrace.evidence.effects import effect_of
 from kgtrace.evidence.findings import Finding, finding_name, one_a_name, paths_of, with_paths
 from kgtrace.evidence.gather import Subject
@@ -29,6 +29,10 @@ from kgtrace.schema import CodeEvidence, Direction, Evidence, Record, Step
 # Shown as a factor of 1.00.
 _NOTHING = 0.005
 _MOST_UNWEIGHED = 2
+_JOINED = {
+    FURTHER: ("more risk factors", "Further known risk factors on record"),
+    SAME_SYSTEM: ("more in the same body system", "Also on record, in the same body system"),
+}
 
 
 def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, record: Record) -> tuple[Step, ...]:
@@ -117,11 +121,8 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
         illnesses.setdefault((code.role != "target" and code.illness) or code.id, []).append(code)
     for code, *others in illnesses.values():
         total = sum(each.contribution or 0 for each in (code, *others))
-        if code.illness == SAME_SYSTEM:
-            listed = listing([say_code(each) for each in (code, *others)])
-            text = f"Also on record, in the same body system: {listed}. {say_contribution(code, target, others)}"
-            finding = _finding("more in the same body system", text, code.id, total, False)
-            found.append((total, replace(finding, cites=tuple(each.id for each in (code, *others)))))
+        if code.illness in _JOINED:
+            found.append((total, _joined([code, *others], total, evidence)))
             continue
         related = f" Of the same illness: {listing(list(map(say_code, others)))}." * bool(others)
         text = f"{say_coded(code, record.visits, code.status)}{related} {say_contribution(code, target, others)}"
@@ -136,3 +137,18 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
             finding = replace(finding, text=f"{finding.text} The graph has no clear finding on that.")
         found.append((total, finding))
     return (finding for _, finding in sorted(found, key=lambda entry: -abs(entry[0])))
+
+
+def _joined(codes: Sequence[CodeEvidence], total: float, evidence: Evidence) -> Finding:
+    """Several illnesses that count for little each. Known risk factors are never said to protect."""
+    name, lead = _JOINED[codes[0].illness or ""]
+    weight = say_contribution(codes[0], "", codes[1:])
+    if total < _NOTHING:
+        weight = f"The risk model adds nothing for {'them' if codes[1:] else 'it'}" + (
+            f", and even multiplies the odds {say_factor(total)}, which is likely chance."
+            if total <= -SMALLEST
+            else "."
+        )
+    paths = (path.id for code in codes for path in paths_of(code, evidence) if code.illness == FURTHER)
+    finding = _finding(name, f"{lead}: {listing(list(map(say_code, codes)))}. {weight}", "", max(total, 0), False)
+    return replace(finding, cites=tuple(dict.fromkeys((*(code.id for code in codes), *paths))))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kgtrace.cohort.targets import Target
 from kgtrace.epidemiology.knowledge import EffectsAfter, no_effects
-from kgtrace.evidence.breakdown import SAME_SYSTEM, Code, Contribution, RiskBreakdown
+from kgtrace.evidence.breakdown import FURTHER, SAME_SYSTEM, Code, Contribution, RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice
 from kgtrace.evidence.effects import best_effect, effect_of, holds_for
@@ -43,6 +43,7 @@ from kgtrace.schema import (
 TARGET_CODES = 2
 RELATED_CODES = 4
 RISK_FACTORS = 5
+FURTHER_FACTORS = 8
 ROOM_FOR_WEAK = 2
 CONTEXT_CODES = 4
 ABSENT_NODES = 3
@@ -104,6 +105,8 @@ class Subject:
         code = in_icd((diagnosis.system, diagnosis.code), diagnosis.title)
         # Effects go by the code, so they give way where a user has said that it means something else.
         effect = None if link.method == "user" else self._effect(code, record)
+        if effect and self.target.is_displaced_by(*code, diagnosis.title):
+            return []
         route = None if names_target else fitted(route, record, self.lexicon.graph)
         if effect and route and (identity(route.path) == identity(effect.path) or not _is_from_a_paper(route)):
             route = None
@@ -288,7 +291,17 @@ def _contributing(chart: Chart, subject: Subject, ledger: Ledger, breakdown: Ris
             ledger.path_from(code_id, route)
         for code in codes:
             ledger.code(*entries[code], breakdown.codes[code])
-    for code in breakdown.near({code for codes in largest for code in codes}):
+    named = {code for codes in largest for code in codes}
+    told = {breakdown.codes[code].illness for code in named} - {None}
+    factors = {code: found[0] for code in entries if (found := routes(code)) and _goes_against(found[0], -1)}
+    further: dict[object, Code] = {}
+    for code in sorted(factors.keys() - named, key=lambda code: (-strength(factors[code]), code)):
+        if (illness := breakdown.codes[code].illness) not in told and len(further) < FURTHER_FACTORS:
+            further.setdefault(illness or code, code)
+    for code in further.values():
+        code_id = ledger.code(*entries[code], Contribution(breakdown.codes[code].value, illness=FURTHER))
+        ledger.path_from(code_id, factors[code])
+    for code in breakdown.near({*named, *further.values()}):
         ledger.code(*entries[code], Contribution(breakdown.codes[code].value, illness=SAME_SYSTEM))
     if target_is_uncoded(chart, subject.target):
         ledger.absent(subject.choice.placed[0], is_target=True, contribution=breakdown.uncoded)

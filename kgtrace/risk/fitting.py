@@ -25,7 +25,7 @@ from kgtrace.risk.comorbidity import Comorbidities
 from kgtrace.risk.descriptions import TIES, Describe, chronic_shares
 from kgtrace.risk.graph_ties import GRAPH_TIES
 from kgtrace.risk.histories import PERSONAL_TERMS, Histories, Sparse, matches_of, personal_terms
-from kgtrace.risk.known_terms import Factors
+from kgtrace.risk.known_terms import Factors, displacing
 from kgtrace.risk.leaving import Leaving
 from kgtrace.risk.model import FOLDS, Fit, Private, RiskModel
 from kgtrace.risk.pairs import Pairs, too_coarse
@@ -150,8 +150,10 @@ class _Fitter:
         narrowing *= (SHORT_RECORD / max(diagnoses, SHORT_RECORD)) ** 0.5
         self.vocabulary = Vocabulary(names, described.memberships(names), meanings, ties, own, narrowing)
         records = pairs.records.among(codes).spelled(spelled)
-        effects, illnesses = known.of_codes([for_the_prior(spelled[c], c, cohort.title(*c)) for c in codes])
-        self._factors = Factors.of(known, self.spellings, effects * ~own, illnesses)
+        effects, illnesses = known.of_codes(meant := [for_the_prior(spelled[c], c, cohort.title(*c)) for c in codes])
+        self._factors = Factors.of(
+            known, self.spellings, effects * ~(own | displacing(meant, targets, cohort.titles)), illnesses
+        )
         usable = np.where(self.too_coarse, np.nan, np.where(pairs.hidden, _HIDDEN_LABEL, pairs.labels))
         self.pairs = replace(pairs, records=records, labels=usable)
         self.scales = Scales.of(records.take(np.arange(len(training))).readings, pairs.patients)

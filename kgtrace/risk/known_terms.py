@@ -7,12 +7,22 @@ from typing import Any, Self
 import numpy as np
 
 from kgtrace.cohort.source import Code
+from kgtrace.cohort.targets import Target, Titles
 from kgtrace.epidemiology.known import Known
 from kgtrace.metrics.scores import Flags, Floats, Integers
 from kgtrace.risk import priors
 
 KNOWN_TERMS = ("known rate", "known age", "known sex", "known factors")
 _CELLS_AT_ONCE = 4_000_000
+
+
+def displacing(codes: Sequence[Code], targets: Sequence[Target], titles: Titles) -> Flags:
+    """Codes by targets. What is known of the illnesses does not hold for these, since the coding changes."""
+    found = np.zeros((len(codes), len(targets)), bool)
+    for column, target in enumerate(targets):
+        if target.replaced_by or target.recoded_with:
+            found[:, column] = [target.is_displaced_by(*code, titles.get(code)) for code in codes]
+    return found
 
 
 @dataclass(frozen=True)

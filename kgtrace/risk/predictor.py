@@ -16,9 +16,9 @@ from kgtrace.risk.calibration import by_kind, calibrated
 from kgtrace.risk.card import HAD_IT, TOO_COARSE
 from kgtrace.risk.descriptions import TIES, Describe, Describer, Descriptions, Sources
 from kgtrace.risk.histories import BENDS, HISTORY_TERMS, TERMS, Histories, matches_of
-from kgtrace.risk.known_terms import Factors
+from kgtrace.risk.known_terms import Factors, displacing
 from kgtrace.risk.model import RiskModel
-from kgtrace.risk.priors import REPLACED
+from kgtrace.risk.priors import DISPLACED
 from kgtrace.risk.readings import FEATURES
 from kgtrace.risk.reference import likeness, references_of
 from kgtrace.risk.spelling import Speller, for_the_prior, title_for
@@ -35,6 +35,9 @@ _PARTS = {
     "history": [name for name in HISTORY_TERMS if name not in _LENGTH],
 }
 _RATE, _FACTORS = map(TERMS.index, ("known rate", "known factors"))
+_SYSTEM = TIES.index("same body system")
+# AHRQ files symptoms, and statuses such as "do not resuscitate", as if each were a body system.
+_NO_SYSTEMS = {"body system:16", "body system:18"}
 _COLUMNS = {part: [TERMS.index(name) for name in names] for part, names in _PARTS.items()}
 # Where the usual code lowers a risk by this much, one that lowers it less than twice as much only does as all do.
 _CROWDED = -0.03
@@ -113,18 +116,21 @@ class Predictor:
         rows = [among.rows[code] for code in described.codes] if among is self.model.descriptions else None
         # A model that has seen no code has no weights for their meanings.
         meanings = described.meanings[:, : self.model.whole.weights.meanings.shape[1]]
+        meant = [for_the_prior(self._spellings[code], code, titled[code]) for code in codes]
+        displaces, (effects, illnesses) = displacing(meant, self.targets, titled), self.model.known.of_codes(meant)
+        is_of_a_system = np.array([_NO_SYSTEMS.isdisjoint(groups) for groups in described.groups])[:, None]
+        ties = described.ties.copy()
+        is_near = (ties[..., _SYSTEM] > 0.5) & is_of_a_system
+        if self.model.card.is_prior:
+            ties[..., _SYSTEM] *= is_of_a_system
         tables = [
-            fit.weights.of_codes(
-                memberships, meanings, described.ties, own, fit.comorbidities.lifts()[rows] if rows else 0
-            )
+            fit.weights.of_codes(memberships, meanings, ties, own, fit.comorbidities.lifts()[rows] if rows else 0)
             for fit in self.model.fits
         ]
         if self.model.card.is_prior:
-            roles = [[target.role_of(*code, titled[code]) for target in self.targets] for code in codes]
-            tables[0] = np.where(np.array(roles) == "replaces-target", REPLACED, tables[0])
-        effects, illnesses = self.model.known.of_codes([for_the_prior(self._spellings[c], c, titled[c]) for c in codes])
-        self._effects, self._illnesses = np.vstack([self._effects, effects * ~own]), [*self._illnesses, *illnesses]
-        self._near = np.vstack([self._near, described.ties[..., TIES.index("same body system")] > 0.5])
+            tables[0] = np.where(displaces, DISPLACED, tables[0])
+        self._effects = np.vstack([self._effects, effects * ~(own | displaces)])
+        self._illnesses, self._near = [*self._illnesses, *illnesses], np.vstack([self._near, is_near])
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}
         self._own, self._tables = np.vstack([self._own, own]), np.concatenate([self._tables, tables], axis=2)
 

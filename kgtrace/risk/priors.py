@@ -68,8 +68,8 @@ OVER_TIME = PRIORS | {
 
 # The log of the yearly rate at which the intercept is its mean.
 USUAL_LEVEL = -5
-# The weight, with no label to learn it from, of a code that coders use in the target's place.
-REPLACED = -2
+# The weight, with no label to learn it from, of a code beside which coders do not use the target's own.
+DISPLACED = -1.5
 # Risk factors partly tell the same thing, so n of one size count as n to the power of 1 minus this.
 OVERLAP = 0.3
 

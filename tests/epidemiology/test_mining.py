@@ -79,7 +79,7 @@ def test_incidence_follows_the_true_curve(mined):
 
 def test_the_graph_holds_no_id_and_no_small_count(mined):
     table = effect_table(mined)
-    assert "ICD10:A20" not in mined
+    assert not any(node.startswith("ICD10:A20") for node in mined.table["id"])
     assert min(table["events"].min(), table["exposed"].min()) >= 20
     assert (table["events"] % 10).max() == (table["exposed"] % 10).max() == 0
     said = mined.store.contents()

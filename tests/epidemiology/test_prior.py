@@ -74,6 +74,19 @@ def test_codes_of_one_illness_make_one_step_and_count_once():
     assert shown[0] < shown[1] < shown[0] + 0.25
 
 
+def test_no_driver_is_a_mere_neighbour_in_the_code_tables():
+    people = {"liver": (55, "M", "K76.6"), "fatty": (55, "M", "K76.0"), "kidney": (55, "M", "N18.3")}
+    people["status"] = (80, "F", "Z66 Z78.1 Z59.00 Z23 Z56.0 Z91.19")
+    found = traces(people, "essential-hypertension,conduction-disorders")
+    assert set(raising(found["fatty", "essential-hypertension"])) == {"K760"}
+    for key in (
+        ("liver", "essential-hypertension"),
+        ("kidney", "essential-hypertension"),
+        ("status", "conduction-disorders"),
+    ):
+        assert not raising(found[key])
+
+
 def test_a_snomed_concept_counts_by_its_title():
     rows = [("a", 1, "100000001", "snomed", "Atrial fibrillation (disorder)"), ("b", 1, "I48.91", "icd10", "")]
     write_csv("p.csv", [("patient_id", "visit", "code", "system", "title"), *rows])
