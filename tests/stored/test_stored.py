@@ -168,3 +168,9 @@ def test_a_raters_workbook_imports():
     done = run("rate", "import", "rated.xlsx", "--key", "ratings.key.json")
     assert done.code == 0, done.err
     assert "other" in done.out
+
+
+def test_version_4_of_a_risk_model_has_its_own_prior():
+    stored = Path(__file__).with_name("v4")
+    assert "Olmsted County" in load_model(stored / "risk").known.sources
+    assert kgtrace.predict(stored / "patients.csv", stored / "risk")["risk"][0] == pytest.approx(0.0397202, abs=1e-6)
