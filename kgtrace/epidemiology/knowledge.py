@@ -100,18 +100,22 @@ class Epidemiology:
         if self.is_empty:
             return no_effects
         (conditions, effects), shares = self.read, self._shares(self.prefixes_of(disease))
-        shares = shares * _is_meant(conditions, shares, disease)
+        meant = _is_meant(conditions, shares, disease)
+        is_end, rate_of = meant | (shares >= _MUCH), self._pool.parts.rate_of
+        # A target of many illnesses has none with much of its cases. Those that lie within it then serve.
+        for row in () if is_end.any() else np.flatnonzero(shares >= _SOME):
+            is_end[row] = shares[row] * rate_of(self.prefixes_of(disease)) > _MOSTLY * rate_of(conditions[row].prefixes)
         pairs = effects.select("subject", "object").unique(maintain_order=True)
-        pairs = pairs.with_columns(share=shares[pairs["object"]]).filter(pl.col("share") > 0)
-        ends = dict(pairs.sort("share", descending=True, maintain_order=True).group_by("subject").agg("object").rows())
+        ends = dict(pairs.filter(is_end[pairs["object"]]).group_by("subject").agg("object").rows())
 
         @cache
         def after(code: Code) -> list[GraphPath]:
-            ties = ((conditions[a], conditions[b]) for a in self._conditions_of(code) for b in ends.get(a, ()))
+            ties = [(a, b) for a in self._conditions_of(code) for b in ends.get(a, ())]
+            ties = [(a, b) for a, b in ties if meant[b]] or ties
             return [
-                GraphPath(nodes=(first.node, last.node), edges=(edge,))
-                for first, last in ties
-                for edge in first.graph.edges_between(first.node, last.node)
+                GraphPath(nodes=(conditions[a].node, conditions[b].node), edges=(edge,))
+                for a, b in sorted(ties, key=lambda tie: -shares[tie[1]])
+                for edge in conditions[a].graph.edges_between(conditions[a].node, conditions[b].node)
                 if edge.effect and sense_of(edge) and edge.source not in self.left_out
             ]
 
@@ -131,10 +135,12 @@ class Epidemiology:
 
 def _is_meant(conditions: Sequence[Condition], shares: Floats, disease: Target | str) -> Flags:
     """A code group may hold a second illness, as that of diabetes holds prediabetes. Its name tells which is meant."""
-    words = frozenset().union(*map(stems, [disease] if isinstance(disease, str) else (disease.name, *disease.synonyms)))
-    rows = np.flatnonzero(shares >= _SOME).tolist()
-    named = tuple(p for row in rows if stems(conditions[row].node.name) & words for p in conditions[row].prefixes)
-    meant = (shares >= _MUCH) & (not named)
-    for row in rows:
+    names = list(map(stems, [disease] if isinstance(disease, str) else (disease.name, *disease.synonyms)))
+    meant, named = np.zeros(len(conditions), bool), tuple[str, ...]()
+    for row in np.flatnonzero(shares >= _SOME).tolist():
+        own = stems(conditions[row].node.name)
+        if any(name <= own for name in names if name):
+            meant[row], named = True, (*named, *conditions[row].prefixes)
+    for row in np.flatnonzero(shares >= _MUCH).tolist():
         meant[row] |= any(p.startswith(named) or any(n.startswith(p) for n in named) for p in conditions[row].prefixes)
     return meant

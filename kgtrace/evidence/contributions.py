@@ -29,10 +29,6 @@ from kgtrace.schema import CodeEvidence, Direction, Evidence, Record, Step
 # Shown as a factor of 1.00.
 _NOTHING = 0.005
 _MOST_UNWEIGHED = 2
-_JOINED = {
-    FURTHER: ("more risk factors", "Further known risk factors on record"),
-    SAME_SYSTEM: ("more in the same body system", "Also on record, in the same body system"),
-}
 
 
 def explain(breakdown: RiskBreakdown, evidence: Evidence, subject: Subject, record: Record) -> tuple[Step, ...]:
@@ -121,7 +117,7 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
         illnesses.setdefault((code.role != "target" and code.illness) or code.id, []).append(code)
     for code, *others in illnesses.values():
         total = sum(each.contribution or 0 for each in (code, *others))
-        if code.illness in _JOINED:
+        if code.illness in (FURTHER, SAME_SYSTEM):
             found.append((total, _joined([code, *others], total, evidence)))
             continue
         related = f" Of the same illness: {listing(list(map(say_code, others)))}." * bool(others)
@@ -141,7 +137,14 @@ def _findings(evidence: Evidence, subject: Subject, record: Record) -> Iterator[
 
 def _joined(codes: Sequence[CodeEvidence], total: float, evidence: Evidence) -> Finding:
     """Several illnesses that count for little each. Known risk factors are never said to protect."""
-    name, lead = _JOINED[codes[0].illness or ""]
+    name, lead = "more risk factors", f"Further known risk factors on record: {listing(list(map(say_code, codes)))}."
+    if codes[0].illness == SAME_SYSTEM:
+        # To name them would claim a tie for each, where the model only counts them.
+        count = "one further diagnosis" if len(codes) == 1 else f"{len(codes)} further diagnoses"
+        name, lead = (
+            "more in the same body system",
+            f"The record has {count} in the target's body system. Any such counts a little.",
+        )
     weight = say_contribution(codes[0], "", codes[1:])
     if total < _NOTHING:
         weight = f"The risk model adds nothing for {'them' if codes[1:] else 'it'}" + (
@@ -150,5 +153,5 @@ def _joined(codes: Sequence[CodeEvidence], total: float, evidence: Evidence) -> 
             else "."
         )
     paths = (path.id for code in codes for path in paths_of(code, evidence) if code.illness == FURTHER)
-    finding = _finding(name, f"{lead}: {listing(list(map(say_code, codes)))}. {weight}", "", max(total, 0), False)
+    finding = _finding(name, f"{lead} {weight}", "", max(total, 0), False)
     return replace(finding, cites=tuple(dict.fromkeys((*(code.id for code in codes), *paths))))

@@ -128,7 +128,9 @@ class Predictor:
             for fit in self.model.fits
         ]
         if self.model.card.is_prior:
-            tables[0] = np.where(displaces, DISPLACED, tables[0])
+            # A code that only recodes the target says nothing of a patient who has not had it.
+            replaces = displaces & [[not target.is_recoded_with(*code) for target in self.targets] for code in meant]
+            tables[0] = np.where([replaces, displaces], DISPLACED, tables[0])
         self._effects = np.vstack([self._effects, effects * ~(own | displaces)])
         self._illnesses, self._near = [*self._illnesses, *illnesses], np.vstack([self._near, is_near])
         self._rows |= {code: row for row, code in enumerate(codes, len(self._rows))}
@@ -253,7 +255,7 @@ class Predictor:
         row = self.model.descriptions.rows.get(code)
         usual = fit.usual_weights[had, column]
         artefact: Artefact | None = None
-        if value < 0 and target.role_of(*code) == "replaces-target":
+        if target.role_of(*code) == "replaces-target":
             artefact = "replaces-target"
         elif value < 0 and target.is_recoded_with(*code):
             artefact = "recodes-target"

@@ -87,6 +87,20 @@ def test_no_driver_is_a_mere_neighbour_in_the_code_tables():
         assert not raising(found[key])
 
 
+@pytest.mark.parametrize(
+    ("target", "ends"),
+    [
+        ("heart-failure", {"heart failure"}),
+        ("coronary-atherosclerosis", {"coronary artery disease", "chronic ischemic heart disease"}),
+        ("diabetes-without-complication", {"type 2 diabetes", "type 2 diabetes mellitus"}),
+    ],
+)
+def test_a_cited_effect_ends_at_the_illness_that_the_target_names(target, ends):
+    (trace,) = traces({"a": (60, "M", "I12.9 E66.9 E78.5 F10.20 I48.91 F17.210")}, target).values()
+    assert trace.paths
+    assert {path.nodes[-1].name for path in trace.paths} <= ends
+
+
 def test_a_snomed_concept_counts_by_its_title():
     rows = [("a", 1, "100000001", "snomed", "Atrial fibrillation (disorder)"), ("b", 1, "I48.91", "icd10", "")]
     write_csv("p.csv", [("patient_id", "visit", "code", "system", "title"), *rows])
