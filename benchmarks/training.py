@@ -38,8 +38,8 @@ def one_epoch(run: Path, base_name: str, visits: int, plain: bool) -> tuple[floa
     rows, on_gpu = pack(lessons, recipe.max_length), torch.cuda.is_available()
     with tempfile.TemporaryDirectory() as work:
         if plain:
-            chats = [(a.view.prompt(explain=False), ANSWERS[a.yes > 0.5]) for a in examples.answers]
-            chats += [(r.view.prompt(explain=True), r.reply) for r in examples.rationales]
+            chats = [(a.view.prompt(), ANSWERS[a.yes > 0.5]) for a in examples.answers]
+            chats += [(r.view.prompt(r.trace.verdict), r.reply) for r in examples.rationales]
             data = [{"prompt": as_plain_chat(p), "completion": [{"role": "assistant", "content": c}]} for p, c in chats]
             settings = SFTConfig(
                 work,

@@ -32,6 +32,10 @@ class CallError(KgtraceError):
     """One model call failed. Its case fails; the run goes on."""
 
 
+class ReplyAwaitedError(Exception):
+    """A request has gone into a batch file. Its case waits for the next round; the run goes on."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known words, or nothing."""
     near = difflib.get_close_matches(word, list(known), n=3, cutoff=0.6)

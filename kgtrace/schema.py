@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
-TRACE_FORMAT = 1
+TRACE_FORMAT = 2
 
 System = Literal["icd9", "icd10", "icd10who", "snomed"]
 # `text` is a diagnosis that has no code of a known system. It might be any disease.
@@ -24,7 +24,7 @@ Status = Literal["current", "history", "family-history", "treatment", "status", 
 Role = Literal["target", "replaces-target", "other"]
 Style = Literal["choices", "prose"]
 Method = Literal["lora", "qlora", "full"]
-ProbabilitySource = Literal["logprobs", "stated"]
+ProbabilitySource = Literal["logprobs", "stated", "steps"]
 Artefact = Literal["replaces-target", "recodes-target", "crowding", "contradicted"]
 # What the later visits hold besides: a `coarse` code that may be the target, or an entry that is `unreadable`.
 Doubt = Literal["coarse", "unreadable"]
@@ -34,6 +34,7 @@ Measure = Literal["relative risk", "hazard ratio", "odds ratio"]
 Origin = Literal["mined", "published", "paper", "model-written"]
 # Left out of a file where it is not set, so that a trace without it keeps its bytes and its hash.
 _IF_SET = Field(default=None, exclude_if=lambda value: value is None)
+_IF_ANY = Field(default=(), exclude_if=lambda values: not values)
 
 
 def kind_of_event(system: Coding) -> Kind:
@@ -194,6 +195,7 @@ class Record(Frozen):
 
     The latest visit's events come first, in the source's order of priority; then earlier ones, the most recent
     first; then measurements. `at` is the index, where that is a day and not a visit.
+    `dates` are the visits' last days, the latest first, where the source has dates.
     """
 
     events: tuple[Event, ...]
@@ -201,6 +203,7 @@ class Record(Frozen):
     age: int | None = None
     sex: Literal["female", "male"] | None = None
     at: str | None = _IF_SET
+    dates: tuple[str, ...] = _IF_ANY
 
     @property
     def coded(self) -> list[Event]:
@@ -216,7 +219,10 @@ class FollowUp(Frozen):
 
 
 class Case(Frozen):
-    """One patient, one index visit and one target. `label` is None where it cannot be known."""
+    """One patient, one index visit and one target. `label` is None where it cannot be known.
+
+    Where cases with the outcome are over-sampled, each of the others stands for `weight` cases.
+    """
 
     patient_id: str
     visit_id: str
@@ -226,6 +232,7 @@ class Case(Frozen):
     label: bool | None
     label_doubt: Doubt | None = None
     follow_up: FollowUp | None = None
+    weight: float | None = None
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -257,7 +264,7 @@ class CodeEvidence(Event):
     artefact: Artefact | None = None
     comorbidity: Comorbidity | None = None
     illness: str | None = _IF_SET
-    conditions: tuple[Node, ...] = Field((), exclude_if=lambda nodes: not nodes)
+    conditions: tuple[Node, ...] = _IF_ANY
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -311,10 +318,13 @@ class ToolCall(Frozen):
 
 
 class Step(Frozen):
+    """`factor` is by how much a model that writes prose lets the step multiply the odds."""
+
     cites: tuple[str, ...]
     direction: Direction
     text: str
     author: Literal["model", "template"]
+    factor: float | None = _IF_SET
 
 
 class Problem(Frozen):
@@ -323,9 +333,12 @@ class Problem(Frozen):
 
 
 class Trace(Frozen):
-    """A line of `traces.jsonl`."""
+    """A line of `traces.jsonl`. It has format 2 where its probability is its `start` times its steps' factors.
 
-    format: int = TRACE_FORMAT
+    A language model's verdict is whether `best_probability` reaches `yes_from`. `threshold` is the risk model's.
+    """
+
+    format: int = 1
     patient_id: str
     visit_id: str
     target: str
@@ -339,6 +352,7 @@ class Trace(Frozen):
     sex: str | None = None
     visits: int | None = None
     at: str | None = _IF_SET
+    dates: tuple[str, ...] = _IF_ANY
     already_has: bool
     codes: tuple[CodeEvidence, ...] = ()
     absent: tuple[AbsentEvidence, ...] = ()
@@ -351,6 +365,8 @@ class Trace(Frozen):
     probability: float | None = None
     probability_source: ProbabilitySource | None = None
     calibrated_probability: float | None = None
+    start: float | None = _IF_SET
+    yes_from: float | None = _IF_SET
     risk: float | None = None
     base_rate: float | None = None
     reference: float | None = _IF_SET
@@ -360,6 +376,7 @@ class Trace(Frozen):
     label: bool | None
     label_doubt: Doubt | None = _IF_SET
     follow_up: FollowUp | None = _IF_SET
+    weight: float | None = _IF_SET
     seen_by_student: bool | None = _IF_SET
     score_only: bool = False
     hinted: bool = False
@@ -383,7 +400,7 @@ class Trace(Frozen):
 
     @property
     def best_probability(self) -> float | None:
-        """The reasoner's, calibrated where it is a student."""
+        """The language model's, calibrated where it can be."""
         return self.probability if self.calibrated_probability is None else self.calibrated_probability
 
     @property

@@ -167,6 +167,9 @@ class Sampling(DrawSettings):
     test_size: int | None = setting(None, "Draw this many test pairs. A teacher needs 0.", ge=0)
     split: Split | Literal["all"] = setting("all", "Whose visits.")
     visits: Literal["pairs", "last", "all"] = setting("pairs", "pairs: those with a next one.")
+    oversample: float | None = setting(
+        None, "Leave out other cases at random, until this share has the outcome. Scores undo it.", "SHARE", gt=0, lt=1
+    )
 
 
 class ToolSettings(ServerSettings, LinkSettings, ProtocolSettings):
@@ -245,16 +248,19 @@ class TraceSettings(LabelSettings, ReplicaSettings, LinkSettings, Sampling, Fitt
     model: str
     limit: int | None = setting(None, "Stop after this many cases.", ge=1)
     evidence: Path | None = setting(None, "Reuse a run's links and choices.", "DIR")
+    batch: Path | None = setting(None, "Write the model's requests here as batch files, and read its replies.", "DIR")
+    calibration: Path | None = setting(None, "Calibrate on the validation cases of this run of the same model.", "RUN")
     score_only: bool = setting(False, "Give the probability, and write no reasoning.")
     without_graph: bool = setting(False, "Leave the graph and the atlas out, to see what they add.")
     style: Literal["auto"] | Style = setting("auto", "auto: prose from 6 billion parameters up.")
-    hints: bool | None = setting(None, "Hint training cases. [default: with prose, or paper]")
+    hints: bool | None = setting(None, "Hint training cases. [default: under --protocol paper]")
     tool_calls: int | None = setting(None, "Tool calls a case. [default: 2; 4 with prose]", ge=0, le=20)
     precision: Precision = setting("auto", "The number type of an hf/ model.")
 
-    def gives_hints(self, style: Style) -> bool:
-        """Unless told, only where the model writes prose: a small one answers a hint by flipping weights."""
-        return (style == "prose" or self.protocol == "paper") if self.hints is None else self.hints
+    @property
+    def gives_hints(self) -> bool:
+        """Unless told, only as published: a model that is told the outcome overstates its evidence to reach it."""
+        return self.protocol == "paper" if self.hints is None else self.hints
 
 
 class WalkSettings(Settings):

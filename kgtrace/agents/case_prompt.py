@@ -1,15 +1,15 @@
 """A case as a model is shown it, in one of two styles: as findings to weigh, or as evidence to write about."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, get_args
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, get_args
 
 from kgtrace.agents import PROMPTS
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.contributions import with_contributions
-from kgtrace.evidence.findings import Finding, findings_of, short_name, steps_of
+from kgtrace.evidence.findings import Finding, findings_of, short_name, steps_of, supporting
 from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import evidence_line, say_risk
 from kgtrace.llm.interface import Call, JsonSchema, Message, ToolSpec, object_schema, one_of
@@ -30,7 +30,12 @@ _CONTEXT_FOR_SMALL = 8
 _PATHS_KEPT = 2
 _BOUNDS: dict[Style, dict[str, dict[str, object]]] = {
     "choices": {"record": {"limit": 3}, "paths": {"limit": 1}},
-    "prose": {"record": {"limit": 12}, "paths": {"limit": 2}, "prune": {"keep": _PATHS_KEPT}},
+    "prose": {
+        "record": {"limit": 12},
+        "paths": {"limit": 2},
+        "neighbors": {"limit": 8},
+        "prune": {"keep": _PATHS_KEPT},
+    },
 }
 _WORDS: JsonSchema = {"type": "string", "minLength": 1, "maxLength": 60}
 _VERDICT = one_of(["Yes", "No"])
@@ -41,20 +46,38 @@ def style_for(parameters: int | None) -> Style:
     return "choices" if parameters and parameters < SMALLEST_FOR_PROSE else "prose"
 
 
+class Draft(NamedTuple):
+    """`probability` is set where it comes from a `start` and the steps."""
+
+    steps: tuple[Step, ...]
+    verdict: bool
+    probability: float | None = None
+    start: float | None = None
+
+
 @dataclass(frozen=True)
 class CasePrompt:
-    """One case's evidence, as a model of one style reads it and answers on it."""
+    """One case's evidence, as a model of one style reads it and answers on it.
+
+    Where its probability has `decided` the verdict, the model can give no other.
+    """
 
     style: Style
     subject: Subject
     record: Record
     evidence: Evidence
     breakdown: RiskBreakdown | None = None
+    decided: bool | None = None
 
     @property
     def findings(self) -> list[Finding]:
-        usual = findings_of(self.evidence, self.subject, self.record)
-        return with_contributions(usual, self.evidence, self.subject, self.record) if self.breakdown else usual
+        found = findings_of(self.evidence, self.subject, self.record)
+        found = with_contributions(found, self.evidence, self.subject, self.record) if self.breakdown else found
+        return found if self.decided is None else supporting(found, self.decided)
+
+    @property
+    def had(self) -> bool:
+        return any(code.role == "target" for code in self.evidence.codes)
 
     @property
     def context(self) -> dict[str, CodeEvidence]:
@@ -65,13 +88,13 @@ class CasePrompt:
 
     def question(self) -> list[Message]:
         """Asks for Yes or No alone, and takes no hint."""
-        return self._render("estimate")
+        return replace(self, decided=None)._render(f"estimate_{self.style}")
 
     def request(self, hint: bool | None, calls: int) -> list[Message]:
         risk = self.breakdown and say_risk(self.breakdown)
-        return self._render("write", hint=hint, calls=calls, risk=risk)
+        return self._render(f"write_{self.style}", hint=hint, calls=calls, risk=risk, decided=self.decided)
 
-    def _render(self, task: str, **values: object) -> list[Message]:
+    def _render(self, template: str, **values: object) -> list[Message]:
         record = self.record
         values |= {
             "target": self.subject.target.name,
@@ -85,12 +108,11 @@ class CasePrompt:
             values |= {"findings": self.findings, "context": list(self.context)}
         else:
             unseen = len(record.events) - len(self.evidence.codes)
-            values |= {
-                "lines": list(map(self.line, self.evidence.by_id())),
-                "unseen": unseen,
-                "most": MOST_STEPS,
-            }
-        return render(PROMPTS / f"{task}_{self.style}.jinja", **values)
+            values = {"lines": self.lines(), "unseen": unseen, "most": MOST_STEPS} | values
+        return render(PROMPTS / f"{template}.jinja", **values)
+
+    def lines(self) -> list[str]:
+        return list(map(self.line, self.evidence.by_id()))
 
     def line(self, item_id: str) -> str:
         return evidence_line(self.evidence.by_id()[item_id], self.record, self.subject.target.name)
@@ -113,14 +135,15 @@ class CasePrompt:
 
     @property
     def tools(self) -> list[ToolSpec]:
-        """Those of the registry that help with this case, each with the one argument that the model must choose."""
+        """Those of the registry that help with this case, each with the arguments that the model must choose."""
         from kgtrace.tools.registry import TOOLS
 
         offered = {"record": {"search": _WORDS}}
         if sources := [name for name, code in self._sources.items() if code.node]:
             offered["paths"] = {"source": one_of(sources)}
         if self.style == "prose" and self.subject.has_graph:
-            offered |= {"neighbors": {"node": _WORDS}, "link": {"text": _WORDS}}
+            around = {"node": _WORDS, "kind": one_of(["causes", "effects", "features", "drugs", "genes", "any"])}
+            offered |= {"neighbors": around, "link": {"text": _WORDS}}
             if len(self.evidence.paths) > _PATHS_KEPT:
                 ids = one_of(path.id for path in self.evidence.paths)
                 offered["prune"] = {"paths": {"type": "array", "items": ids, "minItems": 2}}
@@ -142,7 +165,8 @@ class CasePrompt:
         cited = list(dict.fromkeys(cite for line in lines for cite in line.cites))
         if self.style == "prose":
             return "\n".join([*(line.text for line in lines if not line.cites), *map(self.line, cited)])
-        told = [f"New finding: {finding.name}" for finding in self.findings if finding not in before.findings]
+        known = {finding.name for finding in before.findings}
+        told = [f"New finding: {finding.name}" for finding in self.findings if finding.name not in known]
         told += [f"Coded: {name}" for name, code in self.context.items() if code.id in cited]
         return "\n".join(told) or "Nothing new."
 
@@ -150,7 +174,8 @@ class CasePrompt:
     def schema(self) -> JsonSchema:
         if self.style == "choices":
             weights = {finding.name: one_of(finding.directions) for finding in self.findings}
-            return object_schema(findings=object_schema(**weights), verdict=_VERDICT)
+            verdict = _VERDICT if self.decided is None else one_of(["Yes" if self.decided else "No"])
+            return object_schema(findings=object_schema(**weights), verdict=verdict)
         cites = {"type": "array", "items": one_of(self.evidence.by_id()), "minItems": 1, "maxItems": 4}
         step = object_schema(
             cites=cites, text={"type": "string", "maxLength": 400}, direction=one_of(get_args(Direction))
@@ -158,11 +183,11 @@ class CasePrompt:
         steps = {"type": "array", "items": step, "minItems": 1, "maxItems": MOST_STEPS}
         return object_schema(steps=steps, verdict=_VERDICT)
 
-    def read(self, answer: dict[str, Any]) -> tuple[tuple[Step, ...], bool]:
+    def read(self, answer: dict[str, Any]) -> Draft:
         verdict = answer["verdict"] == "Yes"
         if self.style == "choices":
-            return steps_of(self.findings, answer["findings"]), verdict
+            return Draft(steps_of(self.findings, answer["findings"]), verdict)
         steps = (
             Step(**step | {"cites": dict.fromkeys(step["cites"]).keys()}, author="model") for step in answer["steps"]
         )
-        return tuple(steps), verdict
+        return Draft(tuple(steps), verdict)

@@ -1,13 +1,11 @@
 """Chooses a target's relevant nodes and paths, once for all patients."""
 
-import asyncio
-
 from kgtrace.agents import PROMPTS
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.choices import NODES_A_TARGET, PATHS_A_TARGET, Choice, shortlist_nodes, shortlist_routes
 from kgtrace.evidence.sentences import name_of
 from kgtrace.linking.placement import place
-from kgtrace.llm.interface import Message, Model, object_schema, one_of
+from kgtrace.llm.interface import Message, Model, all_of, object_schema, one_of
 from kgtrace.llm.prompts import render
 from kgtrace.schema import Node, Style
 from kgtrace.tools.context import Context
@@ -42,7 +40,7 @@ async def choose(target: Target, context: Context, style: Style) -> Choice:
 async def _pick(model: Model, target: Target, nodes: tuple[Node, ...], style: Style) -> list[Node]:
     questions = node_questions(target, nodes, style)
     if style == "choices":
-        answers = await asyncio.gather(*map(model.probability, questions))
+        answers = await all_of(map(model.probability, questions))
         judged = [(a.value, node) for a, node in zip(answers, nodes, strict=True) if a.value is not None]
         return [node for value, node in sorted(judged, key=lambda entry: -entry[0]) if value >= _CONVINCED]
     by_name = {name_of(node): node for node in nodes}

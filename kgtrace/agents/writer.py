@@ -1,13 +1,14 @@
 """The agent's task of writing one case's trace, and who may answer it: a model, a student or a rule."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from kgtrace.agents import PROMPT_VERSION, PROMPTS, UNPROMPTED
-from kgtrace.agents.case_prompt import CasePrompt
+from kgtrace.agents.calibration import Calibration, Decision
+from kgtrace.agents.case_prompt import CasePrompt, Draft
 from kgtrace.agents.loop import ByModel, Move, Request, Responder, RunTool, Turn, run_agent
-from kgtrace.agents.student.card import Line
+from kgtrace.agents.prose import ProsePrompt, Usual
 from kgtrace.agents.student.case_prompt import StudentPrompt
 from kgtrace.agents.student.folder import Student
 from kgtrace.errors import CallError, InputError
@@ -17,16 +18,16 @@ from kgtrace.evidence.contributions import explain, other_contributions
 from kgtrace.evidence.findings import weigh_by_rule
 from kgtrace.evidence.gather import Ledger, Subject, gather
 from kgtrace.evidence.sentences import say_coded
+from kgtrace.evidence.whole_record import with_whole_record
+from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Call, Message, Model, Probability
 from kgtrace.llm.prompts import render
-from kgtrace.schema import Case, Event, Given, Problem, Step, Style, ToolCall, Trace
+from kgtrace.schema import TRACE_FORMAT, Case, Event, Given, Problem, Record, Step, Style, ToolCall, Trace
 from kgtrace.tools.context import Context
 
 MODEL_ERROR = "model-error"
 TOOL_BUDGETS: dict[Style, int] = {"choices": 2, "prose": 4}
-MAX_TOKENS: dict[Style, int] = {"choices": 400, "prose": 900}
-# Steps, and a verdict.
-Draft = tuple[tuple[Step, ...], bool]
+MAX_TOKENS: dict[Style, int] = {"choices": 400, "prose": 1200}
 
 
 @dataclass
@@ -67,9 +68,9 @@ class TraceTask:
 
     def verify(self, answer: Draft) -> tuple[Problem, ...]:
         prompt = self.prompt
-        checked = (self.chart, prompt.subject.target, prompt.evidence, *answer)
+        checked = (self.chart, prompt.subject.target, prompt.evidence, answer.steps, answer.verdict)
         found = self.context.verifier.check(*checked, hinted=self.hint is not None, by_risk=prompt.risk_verdict)
-        return (*found, *prompt.misreadings(answer[0]))
+        return (*found, *prompt.misreadings(answer.steps))
 
     def ask_again(self, problems: Sequence[Problem]) -> Sequence[Message]:
         return render(PROMPTS / "repair.jinja", problems=problems)
@@ -80,8 +81,8 @@ async def by_rule(turn: Turn[Draft]) -> Move:
     assert isinstance(turn.task, TraceTask)
     prompt = turn.task.prompt
     if breakdown := prompt.breakdown:
-        return Move(answer=(explain(breakdown, prompt.evidence, prompt.subject, prompt.record), breakdown.verdict))
-    return Move(answer=weigh_by_rule(prompt.findings))
+        return Move(answer=Draft(explain(breakdown, prompt.evidence, prompt.subject, prompt.record), breakdown.verdict))
+    return Move(answer=Draft(*weigh_by_rule(prompt.findings)))
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ class Writer:
     run_tool: RunTool | None = None
     student: Student | None = None
     score_only: bool = False
+    calibration: Calibration | None = None
+    usual: Callable[[Record, str, bool], Usual] | None = None
 
     @property
     def budget(self) -> tuple[int, int]:
@@ -106,53 +109,81 @@ class Writer:
         if self.student:
             return TraceTask(self.context, StudentPrompt.of(self.student, chart, subject, breakdown), chart)
         evidence, given = gather(chart, subject, self.context.protocol, breakdown)
-        return TraceTask(self.context, CasePrompt(self.style, subject, chart.record, evidence, breakdown), chart, given)
+        prompt = CasePrompt(self.style, subject, chart.record, evidence, breakdown)
+        if self.style == "prose" and self.context.protocol == "patient" and self.model_name != NO_MODEL:
+            usual = self.usual(chart.record, subject.target.key, prompt.had) if self.usual else Usual()
+            decision = self._calibrated(Decision(breakdown.threshold if breakdown else usual.yes_from), prompt)
+            shown = (subject, chart.record, with_whole_record(evidence, chart, subject), breakdown)
+            prompt = ProsePrompt(self.style, *shown, rate=usual.rate, decision=decision)
+        return TraceTask(self.context, prompt, chart, given)
 
     async def trace(self, case: Case, task: TraceTask) -> Trace:
-        model = self.context.model
+        model, is_published = self.context.model, self.context.protocol == "paper" and not self.student
         if unclear := task.prompt.subject.target.unclear_in(case.record):
             return self._undecided(case, task, unclear)
         if model is None:
             return self._finish(case, task, await run_agent(Turn(task, by_rule)))
+        probability = None
         try:
-            # Before the rationale and without a hint: after either, the probability is near 0 or 1.
-            probability = await model.probability(task.prompt.question())
-            if self.score_only:
-                scored: Turn[Draft] = Turn(task, by_rule, answer=((), self._reaches_threshold(task, probability)))
-                return self._finish(case, task, scored, probability)
+            if not self._adds_up(task):
+                # Before the rationale and without a hint: after either, the probability is near 0 or 1.
+                probability = await model.probability(task.prompt.question())
+                if (raw := probability.value) is not None and (self.score_only or not is_published):
+                    task.prompt = replace(task.prompt, decided=self.decision(task, probability).is_yes(raw))
+                elif self.score_only or self.student:
+                    raise CallError("the model put neither Yes nor No among its likely tokens")
         except CallError as error:
             return self._finish(case, task, Turn(task, by_rule, error=str(error)))
+        if self.score_only:
+            return self._finish(
+                case, task, Turn(task, by_rule, answer=Draft((), bool(task.prompt.decided))), probability
+            )
         hint = case.label if self.hints and case.split == "train" and not self.student else None
-        task.hint = hint if self.context.protocol == "paper" else None
-        respond = self._responder(task, model)
+        task.hint = hint if is_published else None
+        respond = self._responder(task, model, probability)
         first = await run_agent(Turn(task, respond, self.run_tool, *self.budget))
-        if hint is not None and task.hint is None and first.answer and first.answer[1] != hint:
-            retry = replace(task, hint=hint)
+        probability = probability or _probability_of(first)
+        if hint is not None and task.hint is None and first.answer and first.answer.verdict != hint:
+            retry = replace(task, hint=hint, prompt=replace(task.prompt, decided=None))
             again = await run_agent(Turn(retry, respond))
-            if again.answer and again.answer[1] == hint:
-                return self._finish(case, retry, again, probability, first.answer[1])
+            if again.answer and again.answer.verdict == hint:
+                return self._finish(case, retry, again, probability, first.answer.verdict)
         return self._finish(case, task, first, probability)
 
-    def _responder(self, task: TraceTask, model: Model) -> Responder:
+    async def chance(self, task: TraceTask, model: Model) -> float | None:
+        """A trace's `best_probability`, with no more work than that takes."""
+        if self._adds_up(task):
+            probability = _probability_of(await run_agent(Turn(task, ByModel(model), None, *self.budget)))
+        else:
+            probability = await model.probability(task.prompt.question())
+        raw = probability.value if probability else None
+        return None if raw is None else self.decision(task, probability).chance(raw)
+
+    def _adds_up(self, task: TraceTask) -> bool:
+        """Whether the steps give the probability."""
+        return isinstance(task.prompt, ProsePrompt) and not self.score_only
+
+    def _responder(self, task: TraceTask, model: Model, probability: Probability | None) -> Responder:
         if not isinstance(prompt := task.prompt, StudentPrompt):
             return ByModel(model)
 
         async def by_student(_: Turn[Draft]) -> Move:
-            return Move(answer=await prompt.explain(model))
+            assert probability
+            assert probability.value is not None
+            return Move(answer=await prompt.explain(model, self.decision(task, probability), probability.value))
 
         return by_student
 
-    def _reaches_threshold(self, task: TraceTask, probability: Probability) -> bool:
-        raw, line = probability.value, self.calibration(task, probability)
-        if raw is None:
-            raise CallError("the model put neither Yes nor No among its likely tokens")
-        return line.threshold is not None and line.apply(raw) >= line.threshold if line else raw >= 0.5
+    def decision(self, task: TraceTask, probability: Probability | None) -> Decision:
+        if isinstance(task.prompt, ProsePrompt) and not self.score_only:
+            return task.prompt.decision
+        # A student's calibration was fitted to logprobs, and does not hold for a probability that was stated.
+        is_stated = self.student and probability and probability.source == "stated"
+        return Decision() if is_stated else self._calibrated(Decision(), task.prompt)
 
-    def calibration(self, task: TraceTask, probability: Probability | None) -> Line | None:
-        """A student's. It was fitted to logprobs, and does not hold for a probability that was stated."""
-        is_stated = probability is not None and probability.source == "stated"
-        had, key = any(code.role == "target" for code in task.prompt.evidence.codes), task.prompt.subject.target.key
-        return self.student.card.chosen.line(key, had) if self.student and not is_stated else None
+    def _calibrated(self, decision: Decision, prompt: CasePrompt) -> Decision:
+        line = self.calibration.line(prompt.subject.target.key, prompt.had) if self.calibration else None
+        return decision.calibrated_by(line)
 
     def _undecided(self, case: Case, task: TraceTask, unclear: Event) -> Trace:
         """No model is asked: whatever it said of a record that may or may not hold the target would be a guess."""
@@ -176,12 +207,15 @@ class Writer:
         unhinted_verdict: bool | None = None,
     ) -> Trace:
         record, target, evidence = case.record, task.prompt.subject.target, task.prompt.evidence
-        breakdown, line = task.prompt.breakdown, self.calibration(task, probability)
-        (steps, verdict), raw = turn.answer or ((), None), probability.value if probability else None
+        breakdown, decision = task.prompt.breakdown, self.decision(task, probability)
+        steps, verdict, _, start = turn.answer or ((), None, None, None)
+        line, raw = decision.line, probability.value if probability else None
+        is_decided = task.hint is None and (start is not None or task.prompt.decided is not None)
         problems = (*turn.problems, *([Problem(kind=MODEL_ERROR, detail=turn.error)] if turn.error else []))
         version = PROMPT_VERSION if self.context.model else UNPROMPTED
         is_right = verdict is not None and verdict == case.label
         return Trace(
+            format=1 if start is None else TRACE_FORMAT,
             patient_id=case.patient_id,
             visit_id=case.visit_id,
             target=case.target,
@@ -195,7 +229,8 @@ class Writer:
             sex=record.sex,
             visits=record.visits,
             at=record.at,
-            already_has=any(code.role == "target" for code in evidence.codes),
+            dates=record.dates if isinstance(task.prompt, ProsePrompt) else (),
+            already_has=task.prompt.had,
             codes=evidence.codes,
             absent=evidence.absent,
             paths=evidence.paths,
@@ -205,6 +240,8 @@ class Writer:
             verdict=verdict,
             probability=raw,
             calibrated_probability=line.apply(raw) if line and raw is not None else None,
+            start=start,
+            yes_from=decision.yes_from if is_decided else None,
             probability_source=probability.source if probability else None,
             risk=breakdown.risk if breakdown else None,
             base_rate=breakdown.base_rate if breakdown else line.base_rate if line else None,
@@ -215,6 +252,7 @@ class Writer:
             label=case.label,
             label_doubt=case.label_doubt,
             follow_up=case.follow_up,
+            weight=case.weight,
             seen_by_student=(self.student and self.student.has_seen(case.patient_id)) or None,
             score_only=self.score_only,
             hinted=task.hint is not None,
@@ -223,3 +261,7 @@ class Writer:
             problems=problems,
             kept=is_right and not self.score_only and (self.context.protocol == "paper" or not problems),
         )
+
+
+def _probability_of(turn: Turn[Draft]) -> Probability | None:
+    return Probability(value=turn.answer.probability, source="steps") if turn.answer else None

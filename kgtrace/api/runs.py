@@ -11,13 +11,14 @@ from kgtrace.agents.student.folder import Student, find_student
 from kgtrace.api.inputs import AnyGraph, cohort_of, folder_named
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.targets import Target, load_targets, looked_for, target_key
+from kgtrace.errors import InputError
 from kgtrace.files.run_folder import iter_traces
 from kgtrace.graph.store import ATLAS, Graph, graph_for_patients
-from kgtrace.llm.address import NO_MODEL, locate
+from kgtrace.llm.address import NO_MODEL
 from kgtrace.risk.store import read_card
 from kgtrace.runs.cluster import check_scheduler
 from kgtrace.runs.estimate import Estimate, estimate_job
-from kgtrace.runs.job import make_job
+from kgtrace.runs.job import address_for, make_job
 from kgtrace.runs.runner import RUN_LAYOUT, run_job
 from kgtrace.runs.summary import RunSummary
 from kgtrace.schema import Trace
@@ -42,6 +43,8 @@ def trace(
     """
     folder = folder_named(out)
     RUN_LAYOUT.check(folder, [patients, graph, *options.values()])
+    if options.get("batch") and Path(options["batch"]).expanduser().resolve() == folder.resolve():
+        raise InputError("--batch and --out are one folder. Give --batch its own, as its files will travel.")
     job = make_job(*job_inputs(patients, graph, model, options))
     return wait_for(lambda: run_job(job, folder, on_trace))
 
@@ -75,9 +78,7 @@ def job_inputs(
     # The quick checks come before the slow reading.
     if settings.scheduler:
         check_scheduler(settings.scheduler, settings.allow_remote)
-    student = student or find_student(
-        locate(settings.model, settings.base_url, settings.allow_remote), settings.student
-    )
+    student = student or find_student(address_for(settings), settings.student)
     card = student.card if student else read_card(settings.risk) if settings.risk else None
     targets = targets_for(settings.targets, card.definitions if card else ())
     paths = {"patients": patients, "graph": ATLAS if graph is None else graph}

@@ -2,8 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -69,13 +69,17 @@ def sample_visits(cohort: Cohort, sampling: Sampling) -> list[IndexVisit]:
 
 @dataclass(frozen=True)
 class Cases:
-    """The cases of a run, made one at a time so that a large cohort's are never all in memory."""
+    """The cases of a run, made one at a time so that a large cohort's are never all in memory.
+
+    `weights` are by split and target: of that many cases without the outcome, one is kept.
+    """
 
     cohort: Cohort
     visits: Sequence[IndexVisit]
     targets: Sequence[Target]
     history: bool
     limit: int | None = None
+    weights: Mapping[tuple[Split, str], float] = field(default_factory=dict)
 
     @cached_property
     def wanted(self) -> np.ndarray:
@@ -83,8 +87,28 @@ class Cases:
         every = np.ones(len(self.visits) * len(self.targets), bool)
         if self.cohort.definition.new_onset:
             every = ~had_before(self.cohort, [visit.position for visit in self.visits], self.targets)[1].ravel()
+        if self.weights:
+            for place in np.flatnonzero(every & (self._outcomes().labels.ravel() != 1)).tolist():
+                visit, target = self.visits[place // len(self.targets)], self.targets[place % len(self.targets)]
+                chance = _hash("keep", visit.patient_id, visit.visit_id, target.key) / 2**256
+                every[place] = chance * self.weights.get((visit.split, target.key), 1) < 1
         places = np.flatnonzero(every)[: self.limit]
         return every[: places[-1] + 1 if len(places) else 0]
+
+    def _outcomes(self) -> Outcomes:
+        return Outcomes.of(self.cohort, [visit.position for visit in self.visits], self.targets)
+
+    def oversampled(self, share: float) -> "Cases":
+        """About this share of each target's cases in each split has the outcome, or more if it did before."""
+        wanted, splits = np.zeros(len(self.visits) * len(self.targets), bool), [visit.split for visit in self.visits]
+        wanted[: len(self.wanted)] = self.wanted
+        is_case, has_it = wanted.reshape(-1, len(self.targets)), self._outcomes().labels == 1
+        weights: dict[tuple[Split, str], float] = {}
+        for split in dict.fromkeys(splits):
+            own = is_case & (np.array(splits) == split)[:, None]
+            for target, yes, others in zip(self.targets, (own & has_it).sum(0), (own & ~has_it).sum(0), strict=True):
+                weights[split, target.key] = max(round(float(others * share / (max(yes, 1) * (1 - share))), 2), 1)
+        return replace(self, weights=weights)
 
     def __len__(self) -> int:
         return int(self.wanted.sum())
@@ -119,6 +143,7 @@ class Cases:
                     label=label,
                     label_doubt=doubt,
                     follow_up=follow_up,
+                    weight=None if label else self.weights.get((visit.split, self.targets[column].key)),
                 )
 
     def part(self, first: int, after: int) -> "Cases":
@@ -126,7 +151,7 @@ class Cases:
         some = self.visits[first:after]
         cohort, positions = self.cohort.part([visit.position for visit in some])
         visits = [replace(visit, position=position) for visit, position in zip(some, positions, strict=True)]
-        return Cases(cohort, visits, self.targets, self.history)
+        return Cases(cohort, visits, self.targets, self.history, weights=self.weights)
 
     def titles(self) -> dict[Code, str | None]:
         """Of every code in these cases' records, in order. One that is first seen at a next visit is not among them."""
@@ -136,4 +161,5 @@ class Cases:
 
 
 def make_cases(cohort: Cohort, targets: Sequence[Target], sampling: Sampling, limit: int | None = None) -> Cases:
-    return Cases(cohort, sample_visits(cohort, sampling), targets, sampling.protocol == "patient", limit)
+    cases = Cases(cohort, sample_visits(cohort, sampling), targets, sampling.protocol == "patient")
+    return replace(cases.oversampled(sampling.oversample) if sampling.oversample else cases, limit=limit)

@@ -253,7 +253,14 @@ class Cohort:
         if (latest := self.measured([position])) is not None:
             events += events_of(latest, {test: self.title(*test) for test in latest["system", "code"].rows()})
         age, sex, visit_id = (self._visits[column][position] for column in ("age", "sex", "visit_id"))
-        return Record(events=events, visits=len(seen), age=age, sex=sex, at=visit_id if is_day else None)
+        dates = () if self._days is None else self._days[seen].astype(str).tolist()
+        return Record(events=events, visits=len(seen), age=age, sex=sex, at=visit_id if is_day else None, dates=dates)
+
+    @cached_property
+    def _days(self) -> np.ndarray | None:
+        """None where visits are only numbered."""
+        ends = self._visits["end"]
+        return ends.cast(pl.Date).to_numpy() if ends.dtype.is_temporal() else None
 
     @cached_property
     def _firsts(self) -> pl.Series:

@@ -46,8 +46,6 @@ async def _probability_without(tracer: Tracer, case: Case, codes: set[Code]) -> 
     if (model := tracer.writer.context.model) is None:
         return prompt.breakdown.risk if prompt.breakdown else None
     try:
-        probability = await model.probability(prompt.question())
+        return await tracer.writer.chance(task, model)
     except CallError:
         return None
-    raw, line = probability.value, tracer.writer.calibration(task, probability)
-    return line.apply(raw) if line and raw is not None else raw

@@ -55,6 +55,7 @@ def prediction_of(trace: Trace, *, of_risk_model: bool = False) -> dict[str, obj
         "undecided": bool(trace.undecided),
         "days": trace.follow_up and trace.follow_up.days,
         "ending": trace.follow_up and trace.follow_up.ending,
+        "weight": trace.weight,
     }
 
 

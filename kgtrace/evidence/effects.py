@@ -50,14 +50,22 @@ def say_effect(edge: Edge) -> str:
     if (effect := edge.effect) is None:
         return ""
     if effect.origin == "model-written":
-        size = "4 or more" if effect.value >= 4 else "2 to 4" if effect.value >= 2 else "1.3 to 2"
-        return f"roughly {size} times as likely; a model-written estimate, not measured"
+        return f"{say_size(effect)}; a model-written estimate, not measured"
     interval = f"95% interval {_ratio(effect.low or 0)} to {_ratio(effect.high)}" if effect.high else None
     figure = ", ".join(filter(None, (f"{effect.measure} {_ratio(effect.value)}", interval, effect.window)))
     if effect.origin == "paper":
         return figure
     people = " ".join(filter(None, (effect.population and f"among {effect.population}", _only(effect))))
     return "; ".join((", ".join(filter(None, (figure, people))), f"from {edge.source}"))
+
+
+def say_size(effect: Effect) -> str:
+    """Such as "relative risk 2.7 (1.6 to 4.7)". A model-written estimate has only a grade."""
+    if effect.origin == "model-written":
+        size = "4 or more" if effect.value >= 4 else "2 to 4" if effect.value >= 2 else "1.3 to 2"
+        return f"roughly {size} times as likely"
+    interval = f" ({_ratio(effect.low or 0)} to {_ratio(effect.high)})" if effect.high else ""
+    return f"{effect.measure} {_ratio(effect.value)}{interval}"
 
 
 def say_details(effect: Effect) -> str:

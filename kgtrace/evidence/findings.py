@@ -85,6 +85,15 @@ def weigh_by_rule(findings: list[Finding]) -> tuple[tuple[Step, ...], bool]:
     return tuple(finding.step(finding.usual) for finding in findings), "raises" in central and "lowers" not in central
 
 
+def supporting(findings: list[Finding], verdict: bool) -> list[Finding]:
+    """With only such directions as can bear out the verdict. The first finding that can point its way must do so."""
+    way: Direction = "raises" if verdict else "lowers"
+    lead = next((finding for finding in findings if way in finding.directions), None)
+    if lead is None:
+        return [replace(finding, directions=("neutral",)) for finding in findings]
+    return [replace(finding, directions=(way,)) if finding is lead else finding for finding in findings]
+
+
 def steps_of(findings: list[Finding], weights: Mapping[str, Direction]) -> tuple[Step, ...]:
     """A model's weights as steps. What it found neutral is left out, unless it is about the target."""
     kept = (finding for finding in findings if finding.central or weights[finding.name] != "neutral")

@@ -184,6 +184,14 @@ def say_coded(code: Event, visits: int, status: Status = "current") -> str:
     return f"{say_code(code)} {_say_when(code, visits)}.{whose}"
 
 
+def say_dates(code: Event, dates: Sequence[str]) -> str:
+    """What follows `say_coded`, from the dates of a record's visits."""
+    if code.last_on or not code.visits_ago or max(code.visits_ago) >= len(dates):
+        return ""
+    first, last = dates[max(code.visits_ago)], dates[min(code.visits_ago)]
+    return f", on {last}" if first == last else f", first on {first} and last on {last}"
+
+
 def say_value(value: float, unit: str | None) -> str:
     number = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     # UCUM's brackets and braces are for machines.
@@ -222,7 +230,7 @@ def absent_name(item: AbsentEvidence, target: str) -> str:
     return target if item.is_target else name_of(item.node)
 
 
-def evidence_line(item: Item, known: Known, target: str) -> str:
+def evidence_line(item: Item, known: Known, target: str, dates: Sequence[str] = ()) -> str:
     """For a model that reads whole sentences."""
     if isinstance(item, PathEvidence):
         return f"{item.id}: in the graph, {say_path(item)}."
@@ -230,7 +238,8 @@ def evidence_line(item: Item, known: Known, target: str) -> str:
         return f"{item.id}: {absent_name(item, target)} is not coded {say_visits(known)}."
     notes = {"target": f"a code for {target}", "replaces-target": f"coders use it in place of {target}"}
     note = notes.get(item.role) or _STATUSES.get(item.status)
-    line = f"{item.id}: {say_code(item)} {_say_when(item, known.visits)}{f' [{note}]' if note else ''}."
+    when = _say_when(item, known.visits) + say_dates(item, dates)
+    line = f"{item.id}: {say_code(item)} {when}{f' [{note}]' if note else ''}."
     return line if item.contribution is None else f"{line} {say_contribution(item, target)}"
 
 

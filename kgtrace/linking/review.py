@@ -8,7 +8,7 @@ from pathlib import Path
 from kgtrace.errors import CallError
 from kgtrace.files.progress import progress_bar
 from kgtrace.linking.words import in_sentence
-from kgtrace.llm.interface import JsonSchema, Message, Model, compact, object_schema, one_of
+from kgtrace.llm.interface import JsonSchema, Message, Model, all_of, compact, object_schema, one_of
 from kgtrace.llm.prompts import render
 from kgtrace.schema import Link
 
@@ -50,7 +50,7 @@ async def review_all(proposals: Sequence[Proposal], model: Model) -> list[Link]:
             progress.advance(task)
             return link
 
-        reviewed = dict(zip(doubtful, await asyncio.gather(*map(review, doubtful)), strict=True))
+        reviewed = dict(zip(doubtful, await all_of(map(review, doubtful)), strict=True))
     return [reviewed.get(proposal, proposal.link) for proposal in proposals]
 
 

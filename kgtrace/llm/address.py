@@ -37,10 +37,8 @@ class Address:
 PROVIDERS = ("hf", *_SERVERS)
 
 
-def locate(
-    model: str, base_url: str | Sequence[str] | None = None, allow_remote: Collection[str] = ()
-) -> Address | None:
-    """Read a model's name as Inspect spells it. Refuses another machine that the user has not named."""
+def named(model: str) -> Address | None:
+    """Read a model's name as Inspect spells it. It has no place yet."""
     if model in (NO_MODEL, "none/none"):
         return None
     provider, _, name = model.partition("/")
@@ -49,10 +47,20 @@ def locate(
             f"Unknown model {model!r}. Write hf/<id or folder> to run one here; vllm/<name>, ollama/<name> "
             "or openai/<name> (with --base-url for any compatible server); or none."
         )
+    return Address(provider, name)
+
+
+def locate(
+    model: str, base_url: str | Sequence[str] | None = None, allow_remote: Collection[str] = ()
+) -> Address | None:
+    """Where the model of this name runs. Refuses another machine that the user has not named."""
+    if (address := named(model)) is None:
+        return None
+    provider, name = address.provider, address.name
     if provider == "hf":
         if base_url:
             raise InputError(f"{model} runs in this process, so --base-url has no use. Write vllm/{name}.")
-        return Address(provider, name)
+        return address
     given = base_url or os.environ.get(f"{provider.upper()}_BASE_URL") or _SERVERS[provider]
     urls = [url.strip() for entry in ([given] if isinstance(given, str) else given) for url in entry.split(",")]
     hosts = list(map(host_in, urls))

@@ -39,6 +39,13 @@ class Completion:
     is_cut_off: bool = False
     usage: Usage = field(default_factory=Usage)
 
+    def whole_text(self) -> str:
+        if self.is_cut_off:
+            raise CallError(f"the model's {'thought or ' * self.has_thought}reply was cut off at its token limit")
+        if not self.text:
+            raise CallError(f"the model gave no reply: {self.refusal or 'it was empty'}")
+        return self.text
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -86,7 +93,7 @@ class Dialect:
     async def send(self, chat: Chat, limit: int | None, **options: Any) -> Completion:
         body = {**self.options, **options, **({self.length_key: limit} if limit else {})}
         try:
-            return _read(await self.replicas.chat(alternating(chat, system_turn=self.system_turn), body))
+            return read_completion(await self.replicas.chat(alternating(chat, system_turn=self.system_turn), body))
         except CutOffError:
             return Completion(is_cut_off=True)
 
@@ -137,7 +144,7 @@ async def _thinks(dialect: Dialect, question: Chat) -> bool:
     return sum(map(math.exp, answers)) < _ANSWERS_AT_ONCE
 
 
-def _read(completion: ChatCompletion) -> Completion:
+def read_completion(completion: ChatCompletion) -> Completion:
     choice, used = completion.choices[0], completion.usage
     message, is_cut_off = choice.message, choice.finish_reason == "length"
     content = message.content if isinstance(message.content, str) else ""

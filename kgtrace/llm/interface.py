@@ -1,18 +1,20 @@
 """What an agent may ask of any model: write under a schema, call a tool, give the probability of Yes."""
 
+import asyncio
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from pydantic import JsonValue
 
-from kgtrace.errors import CallError
+from kgtrace.errors import CallError, ReplyAwaitedError
 from kgtrace.schema import Frozen, ProbabilitySource
 
+T = TypeVar("T")
 JsonSchema = dict[str, Any]
 
 # Roughly, for clinical English in the tokenizers that we have tried.
@@ -102,6 +104,21 @@ class Model(Protocol):
         """The probability that the reply to a Yes or No question is Yes."""
 
     async def close(self) -> None: ...
+
+
+async def all_of(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """As `asyncio.gather`. But where one awaits a batch, the others still ask, so that they share its round."""
+
+    async def or_awaited(call: Awaitable[T]) -> T | ReplyAwaitedError:
+        try:
+            return await call
+        except ReplyAwaitedError as awaited:
+            return awaited
+
+    results = await asyncio.gather(*map(or_awaited, calls))
+    if any(isinstance(result, ReplyAwaitedError) for result in results):
+        raise ReplyAwaitedError
+    return cast(list[T], results)
 
 
 def compact(value: object) -> str:

@@ -96,11 +96,11 @@ class ServerModel:
         if reply is None:
             chat[-1]["content"] += spelling_out(whole)
             reply = await self._dialect.complete(chat, max_tokens)
-        return read_reply(_whole_text(reply), schema, tools, spent + reply.usage)
+        return read_reply(reply.whole_text(), schema, tools, spent + reply.usage)
 
     async def say(self, messages: Sequence[Message], *, max_tokens: int) -> Said:
         reply = await self._dialect.complete(as_plain_chat(messages), max_tokens)
-        return Said(text=_whole_text(reply), usage=reply.usage)
+        return Said(text=reply.whole_text(), usage=reply.usage)
 
     async def probability(self, messages: Sequence[Message]) -> Probability:
         if not self._dialect.top_logprobs:
@@ -162,14 +162,6 @@ def _call_in(reply: Completion | None) -> Call | None:
         if reply and reply.calls:
             return Call(tool=reply.calls[0].name, arguments=json.loads(reply.calls[0].arguments or "{}"))
     return None
-
-
-def _whole_text(reply: Completion) -> str:
-    if reply.is_cut_off:
-        raise CallError(f"the model's {'thought or ' * reply.has_thought}reply was cut off at its token limit")
-    if not reply.text:
-        raise CallError(f"the model gave no reply: {reply.refusal or 'it was empty'}")
-    return reply.text
 
 
 def _limits_in_words(schema: Any) -> Any:

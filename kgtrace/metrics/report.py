@@ -26,7 +26,14 @@ PREDICTIONS = pl.Schema(
 )
 # Traces also say whether a coarse code is what `hides` the label, and whether the record left the case `undecided`.
 # With a horizon, follow-up has an `ending` after some `days`. A case that was lost has no label, and still counts.
-_FURTHER = {"hides": pl.Boolean(), "undecided": pl.Boolean(), "days": pl.Int32(), "ending": pl.String()}
+# A case stands for `weight` cases where others were over-sampled.
+_FURTHER = {
+    "hides": pl.Boolean(),
+    "undecided": pl.Boolean(),
+    "days": pl.Int32(),
+    "ending": pl.String(),
+    "weight": pl.Float64(),
+}
 OF_TRACES = pl.Schema([*PREDICTIONS.items(), *_FURTHER.items()])
 Draws = dict[str, Floats]
 
@@ -145,9 +152,8 @@ def with_worth(cases: pl.DataFrame) -> pl.DataFrame:
     cases = _whole(cases).filter(pl.col("label").is_not_null() | (pl.col("ending") == "lost"))
     ending, had = cases["ending"].fill_null("horizon"), cases["already_has"].fill_null(False).to_numpy()
     lost, reached = ((ending == kind).to_numpy() for kind in ("lost", "horizon"))
-    return cases.with_columns(
-        worth=weights_apart(cases["days"].fill_null(0).to_numpy(), lost, reached, had)
-    ).drop_nulls("label")
+    days, sizes = cases["days"].fill_null(0).to_numpy(), cases["weight"].fill_null(1).to_numpy()
+    return cases.with_columns(worth=weights_apart(days, lost, reached, had, sizes=sizes)).drop_nulls("label")
 
 
 def draw_scores(predictions: pl.DataFrame, resamples: Resamples, min_positives: int = 1) -> Drawn:

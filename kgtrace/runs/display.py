@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kgtrace.evidence.effects import say_details
-from kgtrace.evidence.sentences import absent_name, beside_reference, counted, say_coded
+from kgtrace.evidence.sentences import absent_name, beside_reference, counted, percent, say_coded, say_dates
 from kgtrace.evidence.studies import is_reported, say_source
 from kgtrace.files.progress import printable
 from kgtrace.llm.address import NO_MODEL
@@ -17,6 +17,7 @@ from kgtrace.runs.summary import RunSummary, why_not_kept
 from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, Item, PathEvidence, Trace
 
 _COLOURS: dict[Direction, str] = {"raises": "red", "lowers": "green", "neutral": "yellow"}
+_SOURCES = {"stated": "as the model stated it", "logprobs": "from the model's logprobs", "steps": "from the steps"}
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -32,6 +33,8 @@ def authorship(trace: Trace) -> Text:
         words = "No language model was used. kgtrace wrote the sentences, and a rule of thumb weighed and decided."
     elif trace.score_only:
         words = f"{trace.model} gave a probability and no reasoning. The verdict is whether it reaches a threshold."
+    elif trace.start is not None:
+        words = f"{trace.model} wrote the sentences after 'model:', and gave each a factor. These decide the verdict."
     elif any(step.author == "model" for step in trace.steps):
         words = f"{trace.model} wrote the sentences after 'model:', and gave the weights and the verdict."
     else:
@@ -88,10 +91,8 @@ def _rows(trace: Trace) -> Iterator[tuple[Text, Text]]:
     for step in trace.steps:
         by_model = step.author == "model"
         words = _text(f"model: {step.text}", "italic cyan") if by_model else _text(step.text)
-        yield (
-            _text(step.direction, _COLOURS[step.direction]),
-            words + _text(f" [{', '.join(step.cites)}]", "dim"),
-        )
+        size = f" Odds \u00d7{step.factor:g}." if step.factor and step.factor != 1 else ""
+        yield _text(step.direction, _COLOURS[step.direction]), words + _text(f"{size} [{', '.join(step.cites)}]", "dim")
         for cite in step.cites:
             # A sentence from a template already spells out its codes.
             if cite in known and cite not in shown and (by_model or isinstance(known[cite], PathEvidence)):
@@ -121,19 +122,19 @@ def reasoning_of(trace: Trace) -> str:
 
 def _verdict(trace: Trace) -> Text:
     words = _text(say_verdict(trace), "bold")
+    line = f"; Yes begins at {percent(trace.yes_from)}" if trace.yes_from else ""
     if trace.calibrated_probability is not None:
-        words += Text(
-            f"  (the student's calibrated risk is {beside_reference(trace.calibrated_probability, trace)})", "not bold"
-        )
-    elif trace.probability is not None:
-        kind = "as the model stated it" if trace.probability_source == "stated" else "from the model's logprobs"
-        words += Text(f"  (probability of Yes {trace.probability:.2f}, {kind}, not calibrated)", "not bold")
+        risk = beside_reference(trace.calibrated_probability, trace)
+        words += Text(f"  (the model's calibrated risk is {risk}{line})", "not bold")
+    elif trace.probability is not None and trace.probability_source:
+        kind = _SOURCES[trace.probability_source] + ", before the hint" * (trace.unhinted_verdict is not None)
+        words += Text(f"  (probability of Yes {percent(trace.probability)}, {kind}, not calibrated{line})", "not bold")
     return words
 
 
 def spell(item: Item, trace: Trace) -> str:
     if isinstance(item, CodeEvidence):
-        return say_coded(item, trace.visits or item.visits).removesuffix(".")
+        return say_coded(item, trace.visits or item.visits).removesuffix(".") + say_dates(item, trace.dates)
     if isinstance(item, AbsentEvidence):
         return f"{absent_name(item, trace.target_name or trace.target)} is not coded"
     arrows = {True: " -[{}]-> ", False: " <-[{}]- ", None: " -[{}]- "}
@@ -157,7 +158,8 @@ def render_summary(summary: RunSummary) -> RenderableType:
     if tokens := summary.tokens:
         lines.append(
             f"{tokens['calls']:,} model calls read {tokens['prompt']:,} tokens and wrote {tokens['completion']:,}. "
-            f"Tool calls: {summary.tool_calls:,}. Repaired: {summary.repaired:,}. Hinted: {summary.hinted:,}."
+            f"Tool calls: {summary.tool_calls:,}, or {summary.tool_calls / max(summary.cases, 1):.1f} a case. "
+            f"Repaired: {summary.repaired:,}. Hinted: {summary.hinted:,}."
         )
     if summary.no_probability:
         lines.append(f"The model gave no probability for {counted(summary.no_probability, 'case')}.")
@@ -171,7 +173,15 @@ def render_summary(summary: RunSummary) -> RenderableType:
         lines.append(f"The student was trained on the patients of {counted(summary.seen_by_student, 'case')}.")
     if summary.failed:
         lines.append(f"{counted(summary.failed, 'case')} failed. Run the same command to try again.")
-    return Group(table, Text(), *map(Text, lines))
+    done = Group(table, Text(), *map(Text, lines))
+    if not summary.requests:
+        return done
+    onward = (
+        f"Waiting for replies: {counted(summary.waiting + summary.failed, 'case')}. Run these requests, which are "
+        "patient data. Put the replies in the same folder, as a .jsonl file, and run this command again."
+    )
+    files = (Text(f"  {printable(str(file))}", overflow="ignore", no_wrap=True) for file in summary.requests)
+    return Group(*[done] * bool(summary.cases), Text(onward), *files)
 
 
 def render_estimate(estimate: Estimate) -> RenderableType:

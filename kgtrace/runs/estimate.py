@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgtrace.agents.chooser import node_questions
+from kgtrace.agents.prose import ProsePrompt
 from kgtrace.evidence.choices import PATHS_A_TARGET, shortlist_nodes
 from kgtrace.files.run_folder import check_resumable
 from kgtrace.linking.placement import place
@@ -20,7 +21,7 @@ from kgtrace.schema import Frozen, Style
 _SAMPLED_VISITS = 30
 _TOKENS_A_TURN = 5
 # Typical lengths of a reply, in tokens.
-_REPLY: dict[Style, int] = {"choices": 45, "prose": 220}
+_REPLY: dict[Style, int] = {"choices": 45, "prose": 280}
 _SHORT_REPLY: dict[Style, int] = {"choices": 5, "prose": 30}
 _PRUNING = 150
 
@@ -66,15 +67,17 @@ async def estimate_job(job: Job, out: Path | None) -> Estimate:
     await tracer.prepare(sample.targets_used, sample.titles())
     starts, (tool_calls, repairs) = list(map(tracer.begin, sample)), tracer.writer.budget
     writes = not settings.score_only
-    asked = ([*s.prompt.question(), *s.prompt.request(None, tool_calls) * writes] for s in starts)
+    # A model that reasons in prose gets its probability from its steps.
+    asks = not (writes and isinstance(starts[0].prompt, ProsePrompt))
+    asked = ([*s.prompt.question() * asks, *s.prompt.request(None, tool_calls) * writes] for s in starts)
     read = sum(map(_tokens, asked)) / len(starts)
-    retries = settings.gives_hints(style) and settings.protocol == "patient" and not job.student
-    calls = len(shared) + (1 + writes) * left
+    retries = settings.gives_hints and settings.protocol == "patient" and not job.student
+    calls = len(shared) + (asks + writes) * left
     return Estimate(
         cases=len(job.cases),
         cases_left=left,
         calls=calls,
         most_calls=calls + left * writes * (tool_calls + repairs + retries),
         prompt_tokens=round(sum(shared) + read * left),
-        completion_tokens=_SHORT_REPLY[style] * len(shared) + (_REPLY[style] * writes + 1) * left,
+        completion_tokens=_SHORT_REPLY[style] * len(shared) + (_REPLY[style] * writes + asks) * left,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kgtrace.agents import PROMPT_VERSION, UNPROMPTED
+from kgtrace.agents.calibration import Calibration
 from kgtrace.agents.case_prompt import style_for
 from kgtrace.agents.student.folder import Student, find_student
 from kgtrace.agents.writer import Writer
@@ -11,18 +12,20 @@ from kgtrace.cohort.cases import Cases, make_cases
 from kgtrace.cohort.cohort import Cohort
 from kgtrace.cohort.observation import report_follow_up
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.knowledge import Epidemiology
 from kgtrace.errors import InputError
 from kgtrace.evidence.choices import Choices
 from kgtrace.files.cache import remembered_digest, text_digest
 from kgtrace.files.run_folder import RunInfo, versions_of
 from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.placement import place
-from kgtrace.llm.address import Address, locate
+from kgtrace.llm.address import Address, locate, named
 from kgtrace.risk.predictor import Predictor
 from kgtrace.risk.prior_model import prior_model
 from kgtrace.risk.store import load_model, model_digest
 from kgtrace.runs.ablations import Ablation, ablate
-from kgtrace.runs.risks import Risks, check_fits_run, count_trained_on, predictor_for
+from kgtrace.runs.calibrating import calibration_of
+from kgtrace.runs.risks import Risks, UsualRates, check_fits_run, count_trained_on, predictor_for
 from kgtrace.runs.shared import blank_choices, borrow_choices
 from kgtrace.runs.students import check_student_fits, lender_for
 from kgtrace.runs.tracer import Tracer
@@ -32,7 +35,7 @@ from kgtrace.tools.context import Context
 
 # These may differ when a run is resumed. Those that name files are compared by content, among the inputs.
 _FREE = {
-    *("limit", "base_url", "scheduler", "allow_remote", "concurrency"),
+    *("limit", "base_url", "scheduler", "allow_remote", "concurrency", "batch", "calibration"),
     *("student", "evidence", "risk", "xrefs", "synonyms", "links", "targets", *LabelSettings.model_fields),
 }
 _OF_RISK_MODEL = {"settings", "training_pairs", "validation_pairs"}
@@ -50,6 +53,7 @@ class Job:
     risks: Risks | None
     student: Student | None = None
     ablation: Ablation | None = None
+    calibration: Calibration | None = None
 
     def style(self, parameters: int | None) -> Style:
         asked = self.settings.style
@@ -58,10 +62,22 @@ class Job:
     def tracer(self, style: Style, known: Choices | None = None) -> Tracer:
         """It starts from the choices that are `known`, or else borrowed."""
         settings, student = self.settings, self.student
-        options = (settings.model, style, settings.gives_hints(style), settings.tool_calls)
-        writer = Writer(self.context, *options, student=student, score_only=settings.score_only)
+        options = (settings.model, style, settings.gives_hints, settings.tool_calls)
         bare = settings.without_graph or (student and student.card.without_graph)
         choices, ablation = known or self.borrowed or blank_choices(self.context), "no-graph" if bare else self.ablation
+        usual = None
+        if style == "prose" and not student:
+            epidemiology = Epidemiology([]) if ablation == "no-graph" else self.context.epidemiology
+            usual = UsualRates(self.cases.targets, epidemiology, self.cases.cohort.definition)
+        calibration = self.calibration or (student.card.chosen if student else None)
+        writer = Writer(
+            self.context,
+            *options,
+            student=student,
+            score_only=settings.score_only,
+            calibration=calibration,
+            usual=usual,
+        )
         return Tracer(writer, choices, self.cases.targets, self.borrowed is not None, ablation, self.risks)
 
     def precompute_code_weights(self) -> None:
@@ -70,10 +86,21 @@ class Job:
             self.risks.predictor.precompute(self.cases.titles())
 
 
+def address_for(settings: TraceSettings) -> Address | None:
+    """In batch mode kgtrace sends nothing, so the model has no place."""
+    if not settings.batch:
+        return locate(settings.model, settings.base_url, settings.allow_remote)
+    if settings.base_url or settings.scheduler:
+        raise InputError("--batch writes files and calls no server, so leave out --base-url and --scheduler.")
+    if (address := named(settings.model)) is None:
+        raise InputError("--batch needs a language model, such as --model openai/gpt-4o or vllm/<name>.")
+    return address
+
+
 def make_job(
     cohort: Cohort, graph: Graph, targets: list[Target], settings: TraceSettings, sources: dict[str, str]
 ) -> Job:
-    address = locate(settings.model, settings.base_url, settings.allow_remote)
+    address = address_for(settings)
     student = find_student(address, settings.student)
     if settings.score_only and address is None:
         raise InputError("--score-only asks a language model. For a risk model's scores alone, use `kgtrace predict`.")
@@ -103,6 +130,7 @@ def make_job(
         "links": context.knowledge.corrections_digest,
         "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
         "student": "",
+        "calibration": "",
     }
     info = RunInfo(
         settings=settings.model_dump(mode="json", exclude=_FREE)
@@ -125,7 +153,16 @@ def make_job(
     if uses_effects and not (fitted or address or context.epidemiology.is_empty):
         risks = Risks(Predictor(prior_model(targets, context.epidemiology.known(targets), cohort.definition)))
     job = Job(settings, address, context, cases, borrowed, info, risks)
-    return with_student(job, student) if student else job
+    job = with_student(job, student) if student else job
+    return with_calibration(job, settings.calibration.expanduser()) if settings.calibration else job
+
+
+def with_calibration(job: Job, run: Path) -> Job:
+    if job.address is None:
+        raise InputError("--calibration is for a language model. To calibrate risks, use `kgtrace fit`.")
+    calibration = calibration_of(run, job.info, [target.key for target in job.cases.targets])
+    inputs = job.info.inputs | {"calibration": text_digest(calibration.model_dump_json())}
+    return replace(job, calibration=calibration, info=job.info.model_copy(update={"inputs": inputs}))
 
 
 def with_student(job: Job, student: Student) -> Job:

@@ -3,18 +3,25 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+import numpy as np
+
+from kgtrace.agents.prose import Usual
 from kgtrace.cohort.cases import split_in
 from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.design import Design
 from kgtrace.cohort.targets import Target
+from kgtrace.epidemiology.knowledge import Epidemiology
 from kgtrace.errors import InputError
-from kgtrace.evidence.breakdown import RiskBreakdown
+from kgtrace.evidence.breakdown import RiskBreakdown, chance
 from kgtrace.evidence.sentences import listing
 from kgtrace.files.private import NO_PRIVATE_PART
 from kgtrace.files.progress import warn
 from kgtrace.risk.card import ENOUGH_EVENTS, Card
 from kgtrace.risk.model import RiskModel
 from kgtrace.risk.predictor import Predictor, either
+from kgtrace.risk.prior_model import prior_model
 from kgtrace.risk.recalibration import RECALIBRATED_ON
+from kgtrace.risk.reference import likeness
 from kgtrace.schema import Case, Protocol, Record
 from kgtrace.tools.context import Context
 
@@ -90,6 +97,21 @@ class Risks:
         if self._last is None or self._last[0] is not case.record:
             self._last = case.record, self.predictor.breakdowns(case.record, case.patient_id)
         return self._last[1]
+
+
+class UsualRates:
+    """What a model that writes prose is told to start from, and where Yes begins: both as with no model."""
+
+    def __init__(self, targets: Sequence[Target], epidemiology: Epidemiology, design: Design) -> None:
+        known, self._columns = epidemiology.known(targets), {target.key: n for n, target in enumerate(targets)}
+        self._prior, self._has_rate = prior_model(targets, known, design), ~np.isnan(known.levels)
+
+    def __call__(self, record: Record, target: str, had: bool) -> Usual:
+        column, rate = self._columns[target], None
+        if self._has_rate[column] and not had:
+            terms = likeness(np.array([record.age], float), [record.sex])[0]
+            rate = chance(float(terms @ self._prior.references[0, column]))
+        return Usual(rate, float(self._prior.thresholds[int(had), column]))
 
 
 class EventRisks(Risks):

@@ -1,10 +1,11 @@
 """Runs a job into a folder. Whatever stops it, the same job carries on from there."""
 
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack, closing, suppress
 from pathlib import Path
 from typing import cast
 
 from kgtrace.cohort.cases import PAPER_SPLIT_WARNING
+from kgtrace.errors import ReplyAwaitedError
 from kgtrace.evidence.choices import Choices
 from kgtrace.files.folders import Layout
 from kgtrace.files.progress import note, progress_bar, warn
@@ -43,16 +44,22 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
         left = int(file.left.sum())
         if left < len(job.cases):
             note(f"{len(job.cases) - left:,} of {len(job.cases):,} cases are already in {out}.")
-        journal, cluster = None, None
+        journal, cluster, batch = None, None, None
         if left and job.settings.scheduler:
             cluster = await stack.enter_async_context(connected(job.settings.scheduler, job.settings.allow_remote))
         if left and job.address:
-            model = make_model(job.address, job.settings.precision)
+            if job.settings.batch:
+                from kgtrace.llm.batch import BatchModel
+
+                batch = BatchModel(job.address, job.settings.batch.expanduser())
+            else:
+                note(f"Starting {job.settings.model}.")
+            model = batch or make_model(job.address, job.settings.precision)
             stack.push_async_callback(model.close)
-            note(f"Starting {job.settings.model}.")
             abilities = await model.start()
             if job.student:
-                await job.student.check_in_effect(model, abilities)
+                with suppress(ReplyAwaitedError):
+                    await job.student.check_in_effect(model, abilities)
             info = _with_abilities(info, job, abilities)
             write_document(out / RUN_FILE, info)
             journal = stack.enter_context(closing(Journal(out)))
@@ -68,11 +75,15 @@ async def run_job(job: Job, out: Path, on_trace: OnTrace | None = None) -> RunSu
                 await tracer.prepare(job.cases.targets_used, job.cases.titles())
                 write_document(out / CHOICES_FILE, tracer.choices)
                 await _write_all(job, tracer, file, remote, on_trace)
+        except ReplyAwaitedError:
+            note("The model first reviews the links and chooses each target's evidence. The cases come after that.")
         finally:
             file.put_in_order()
             summary = summarise(file.marks(), dict(journal.totals()) if journal else info.tokens)
-            counts = summary.model_dump(mode="json", exclude={"tokens"})
+            counts = summary.model_dump(mode="json", exclude={"tokens", "waiting", "requests"})
             write_document(out / RUN_FILE, info.model_copy(update={"counts": counts, "tokens": summary.tokens}))
+        if batch:
+            summary = summary.model_copy(update={"waiting": file.missing, "requests": batch.folder.send()})
     if summary.seen_by_student:
         warn(
             f"The student was trained on the patients of {summary.seen_by_student:,} cases. Those traces are marked, "

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from kgtrace.agents.calibration import Calibration
 from kgtrace.agents.student.folder import Student
 from kgtrace.cohort.cases import Cases
 from kgtrace.cohort.targets import Target
@@ -58,6 +59,7 @@ class Orders:
     predictor: Predictor | None
     student: Student | None
     left_out: frozenset[str]
+    calibration: Calibration | None
 
     @classmethod
     def of(cls, job: Job, choices: Choices, style: Style) -> Self:
@@ -71,7 +73,7 @@ class Orders:
         predictor = job.risks.predictor.without_sources() if job.risks else None
         cases = job.cases.part(0, 1), job.cases.targets_used
         graph = job.context.graph.place
-        models = predictor, job.student, job.context.epidemiology.left_out
+        models = predictor, job.student, job.context.epidemiology.left_out, job.calibration
         return cls(settings.model_copy(update=places), graph, job.info, choices, style, *(*cases, *models))
 
     def _job(self) -> Job:
@@ -86,7 +88,7 @@ class Orders:
             raise InputError(f"A worker has another graph at {self.graph}. Give every machine the same one.")
         address = locate(settings.model, settings.base_url, settings.allow_remote)
         risks = Risks(self.predictor) if self.predictor else None
-        return Job(settings, address, context, self.cases, None, self.info, risks, self.student)
+        return Job(settings, address, context, self.cases, None, self.info, risks, self.student, None, self.calibration)
 
     @asynccontextmanager
     async def started(self) -> AsyncIterator[Callable[[Shard], Awaitable[tuple[list[Line], list[PaidCall]]]]]:

@@ -51,7 +51,7 @@ def student_in_chat(resources: "ChatResources", student: Student, model: Model, 
     lender = lender_for(student, context, resources.targets)
     choices = (read_choices(lender) if lender else None) or blank_choices(context)
     resources.know_links(choices.links)
-    writer = Writer(context.with_model(model), name, card.style, student=student)
+    writer = Writer(context.with_model(model), name, card.style, student=student, calibration=card.chosen)
     tracer = Tracer(writer, choices, resources.targets, True, "no-graph" if card.without_graph else None)
 
     async def ask(patient: "Patient", target: Target, explain: bool) -> Trace | None:

@@ -1,6 +1,7 @@
 """What a run kept, and why it did not keep the rest."""
 
 from collections import Counter, defaultdict
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from kgtrace.llm.address import NO_MODEL
@@ -17,7 +18,10 @@ class Tally(Frozen):
 
 
 class RunSummary(Tally):
-    """`targets` has a tally for each target and label. `verified` counts traces with no problem."""
+    """`targets` has a tally for each target and label. `verified` counts traces with no problem.
+
+    In batch mode, `waiting` cases have no trace yet, and `requests` are the files to send next.
+    """
 
     verified: int
     failed: int
@@ -31,6 +35,8 @@ class RunSummary(Tally):
     tool_calls: int
     targets: dict[str, dict[Label, Tally]]
     tokens: dict[str, int]
+    waiting: int = 0
+    requests: list[Path] = []
 
 
 def why_not_kept(trace: Trace) -> str | None:

@@ -73,6 +73,11 @@ class TraceFile:
         replace_file(self._file, self._moved(kept) if len(kept) else ())
         self._offsets[kept] = self._lengths[kept].cumsum() - self._lengths[kept]
 
+    @property
+    def missing(self) -> int:
+        """How many of the cases that were left still have no line."""
+        return int((self._marks[: self._wanted][self.left] == 0).sum())
+
     def marks(self) -> Counter[Mark]:
         """In the order of their targets."""
         counts = np.bincount(self._marks, minlength=len(self._mark_numbers) + 1).tolist()

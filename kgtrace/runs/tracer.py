@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kgtrace.agents.chooser import choose
@@ -9,12 +10,13 @@ from kgtrace.agents.writer import TraceTask, Writer
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.targets import Target
 from kgtrace.epidemiology.knowledge import no_effects
-from kgtrace.errors import CallError
+from kgtrace.errors import CallError, ReplyAwaitedError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice, Choices
 from kgtrace.evidence.gather import Subject
 from kgtrace.files.progress import progress_bar, warn
 from kgtrace.linking.linker import Query
+from kgtrace.llm.interface import all_of
 from kgtrace.runs import ablations
 from kgtrace.runs.risks import Risks
 from kgtrace.schema import Case, Link, Trace
@@ -82,7 +84,7 @@ class Tracer:
                 finally:
                     progress.advance(task)
 
-            choices = self.choices.targets | dict(await asyncio.gather(*map(chosen, unchosen.values())))
+            choices = self.choices.targets | dict(await all_of(map(chosen, unchosen.values())))
         self.choices = self.choices.model_copy(update={"targets": choices})
 
         def subject_of(target: Target) -> Subject:
@@ -117,7 +119,8 @@ class Tracer:
     async def write(self, cases: Iterator[Case], on_trace: OnTrace, concurrency: int) -> None:
         async def work() -> None:
             for case in cases:
-                on_trace(await self.trace(case))
+                with suppress(ReplyAwaitedError):
+                    on_trace(await self.trace(case))
                 await asyncio.sleep(0)  # Without a model nothing else waits, and Ctrl-C would not be heard.
 
         try:

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from kgtrace.agents.student.reply import write_reply
 from kgtrace.agents.student.view import View
-from kgtrace.metrics.disclosure import told
+from kgtrace.runs.calibrating import base_rates
 from kgtrace.schema import Style, Trace
 from kgtrace.training.recipe import Recipe
 from kgtrace.training.restating import restate
@@ -78,10 +78,7 @@ def make_examples(
         shares = [answer.yes for answer in made.answers if answer.trace.target == key]
         # Half-way to even classes. Weighed in full, a rare target's few positives would drown the rest.
         made.yes_weights[key] = math.sqrt((len(shares) - sum(shares) + 1) / (sum(shares) + 1))
-        if own := [trace for trace in (*teaching.training, *teaching.validation) if trace.target == key]:
-            positives = [teaching.worth[trace.key] for trace in own if trace.label]
-            rate = sum(positives) / sum(teaching.worth[trace.key] for trace in own)
-            made.base_rates[key] = None if told(len(positives), [len(own)]) is None else rate
+    made.base_rates = base_rates([*teaching.training, *teaching.validation], teaching.worth)
     made.counts = +made.counts
     return made
 
@@ -103,7 +100,7 @@ def rationales_of(cases: Sequence[tuple[Trace, View]], counts: Counter[str]) -> 
         if not trace.kept:
             counts["rationales left out: trace not kept"] += 1
         elif steps := restate(trace, view):
-            yield Rationale(trace, view, write_reply(view, steps, bool(trace.verdict)))
+            yield Rationale(trace, view, write_reply(view, steps))
         else:
             counts["rationales left out: verdict rests on what the student is not shown"] += 1
 

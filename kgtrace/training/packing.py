@@ -112,7 +112,7 @@ class Speller:
         return Lesson(tokens, [(len(tokens) - 1, self._yes, yes), (len(tokens) - 1, self._no, no)])
 
     def rationale(self, rationale: Rationale) -> Lesson:
-        prompt = encode_chat(self._tokenizer, rationale.view.prompt(explain=True))
+        prompt = encode_chat(self._tokenizer, rationale.view.prompt(rationale.trace.verdict))
         reply = [*self._tokenizer.encode(self._plain(rationale.reply), add_special_tokens=False), self._end]
         # A long reply counts for more than a short one, but not for so much that it drowns the answers.
         weight = 1 / math.sqrt(len(reply))
@@ -124,7 +124,7 @@ class Speller:
         for answer in examples.answers:
             key, weight = answer.trace.key, examples.yes_weights[answer.trace.target]
             lesson = self.question(
-                answer.view.prompt(explain=False), answer.yes * weight * answer.worth, (1 - answer.yes) * answer.worth
+                answer.view.prompt(), answer.yes * weight * answer.worth, (1 - answer.yes) * answer.worth
             )
             visits[key[:2]].append((key[2], lesson))
         for rationale in examples.rationales:
@@ -135,5 +135,5 @@ class Speller:
         """By visit, in the order given."""
         visits: dict[tuple[str, str], list[Lesson]] = defaultdict(list)
         for answer in answers:
-            visits[answer.trace.key[:2]].append(self.question(answer.view.prompt(explain=False)))
+            visits[answer.trace.key[:2]].append(self.question(answer.view.prompt()))
         return list(visits.values())

@@ -1,20 +1,16 @@
 """The traces of a run that a student may learn from, and those that it is checked on."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from kgtrace.cohort.cases import draw_order
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
 from kgtrace.files.progress import warn
 from kgtrace.files.run_folder import RUN_FILE, RunInfo, iter_traces, read_info
-from kgtrace.metrics.censoring import weights_apart
 from kgtrace.metrics.disclosure import FEWEST_PATIENTS
-from kgtrace.metrics.scores import hides_too_many
+from kgtrace.runs.calibrating import usable, worth_of
 from kgtrace.schema import Split, Style, Trace
 
 _TRACE_AGAIN = "Trace again with --split all, and --validation-size N to keep it small."
@@ -80,8 +76,8 @@ def read_teaching(run: Path, train_size: int | None, validation_size: int | None
     traces, info = iter_traces(run), read_info(run)
     if info is None:
         raise InputError(f"{run} has no {RUN_FILE}. Give the folder that `kgtrace trace --out` wrote.")
-    usable = _usable([trace for trace in traces if trace.split != "test"])
-    labelled = [trace for trace in usable if trace.label is not None]
+    known = usable(trace for trace in traces if trace.split != "test")
+    labelled = [trace for trace in known if trace.label is not None]
     if not any(trace.split == "train" for trace in labelled):
         raise InputError(f"{run} has no labelled case of a training patient. {_TRACE_AGAIN}")
     if not info.definitions or not all(trace.given for trace in labelled):
@@ -92,41 +88,15 @@ def read_teaching(run: Path, train_size: int | None, validation_size: int | None
     _refuse_teacher_that_saw_tests(info)
     targets = {target.key: target for target in map(Target.model_validate, info.definitions)}
     training, validation = (
-        _drawn(usable, "train", train_size, seed),
-        _drawn(usable, "validation", validation_size, seed),
+        _drawn(known, "train", train_size, seed),
+        _drawn(known, "validation", validation_size, seed),
     )
-    worth = _worth([*training, *validation])
+    worth = worth_of([*training, *validation])
     training, validation = ([trace for trace in some if trace.label is not None] for some in (training, validation))
     teaching = Teaching(run, info, targets, training, validation, seed, worth)
     if train_size and teaching.pairs("train") < train_size:
         warn(f"--train-size is {train_size:,}, but {run} has only {teaching.pairs('train'):,} training pairs.")
     return teaching
-
-
-def _usable(traces: list[Trace]) -> list[Trace]:
-    """As in a risk model's fit, a target whose outcomes coarse codes often hide is left out whole."""
-    readable = [trace for trace in traces if trace.label_doubt != "unreadable"]
-    positives = Counter(trace.target for trace in readable if trace.label)
-    hidden = Counter(trace.target for trace in readable if trace.label_doubt)
-    coarse = sorted(key for key in hidden if hides_too_many(positives[key], hidden[key]))
-    if coarse:
-        warn(f"The student will not learn {', '.join(coarse)}: too many outcomes have a code that is too coarse.")
-    known = (trace for trace in readable if trace.label is not None or trace.follow_up)
-    return [trace for trace in known if not trace.undecided and trace.target not in coarse]
-
-
-def _worth(traces: Sequence[Trace]) -> dict[tuple[str, str, str], float]:
-    worth = dict.fromkeys((trace.key for trace in traces), 1.0)
-    for key in {trace.target for trace in traces if trace.label is None}:
-        own = [(trace, trace.follow_up) for trace in traces if trace.target == key and trace.follow_up]
-        days, endings = np.array([end.days for _, end in own], float), np.array([end.ending for _, end in own])
-        if "horizon" not in endings:
-            raise InputError(f"No case of {key} was followed to the horizon. Trace more, or with a shorter --horizon.")
-        weights = weights_apart(
-            days, endings == "lost", endings == "horizon", np.array([t.already_has for t, _ in own])
-        )
-        worth |= dict(zip((trace.key for trace, _ in own), weights.tolist(), strict=True))
-    return worth
 
 
 def _drawn(traces: Sequence[Trace], split: Split, size: int | None, seed: int) -> list[Trace]:

@@ -1,4 +1,4 @@
 """A student: what it reads, what it writes, and the folder that holds it. Training and serving share these."""
 
-# Raise this with any change to what a student reads or writes: its weights fit one version alone.
-STUDENT_PROMPT_VERSION = 1
+# Raise this with any change to what a student reads or writes. Its weights fit one version alone, so each is kept.
+STUDENT_PROMPT_VERSION = 2

@@ -1,46 +1,17 @@
 """What a student says of itself, in `student.json`."""
 
-import math
-
-import numpy as np
 from pydantic import JsonValue
 
+from kgtrace.agents.calibration import Calibration
 from kgtrace.cohort.design import Design
 from kgtrace.cohort.targets import Target
-from kgtrace.evidence.breakdown import chance
 from kgtrace.metrics.report import Figure
-from kgtrace.risk.reference import likeness
-from kgtrace.schema import Frozen, Method, Protocol, Record, Style
+from kgtrace.schema import Frozen, Method, Protocol, Style
 
 STUDENT_FORMAT = 3
-_SUREST = 1e-9
 
 
-def log_odds(probability: float) -> float:
-    return math.log(max(probability, _SUREST) / max(1 - probability, _SUREST))
-
-
-class Line(Frozen):
-    """One target's calibration, on the log-odds. `threshold` is on the calibrated probability; None never says Yes.
-
-    `likeness` has the weights of age and sex in the reference of the line's own kind, new onset or recurrence.
-    """
-
-    slope: float
-    shift: float
-    threshold: float | None
-    base_rate: float | None
-    likeness: tuple[float, ...] = ()
-
-    def apply(self, probability: float) -> float:
-        return chance(self.slope * log_odds(probability) + self.shift)
-
-    def reference(self, record: Record) -> float | None:
-        terms = likeness(np.array([record.age], float), [record.sex])[0]
-        return chance(float(terms @ self.likeness)) if self.likeness else None
-
-
-class Checkpoint(Frozen):
+class Checkpoint(Calibration):
     """Weights as they scored on the validation cases. `loss` is the log loss after calibration.
 
     `probe` is their answer to a fixed question, by which a server can be seen to run them.
@@ -50,13 +21,7 @@ class Checkpoint(Frozen):
     loss: float
     new_onset: dict[str, Figure] = {}
     scores: dict[str, Figure]
-    calibration: dict[str, Line]
-    recurrence: dict[str, Line] = {}
     probe: float
-
-    def line(self, target: str, had: bool) -> Line | None:
-        """`calibration` is that of new onset. It serves both kinds in a student that has no other."""
-        return (self.recurrence.get(target) if had else None) or self.calibration.get(target)
 
 
 class StudentCard(Frozen):

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from kgtrace.agents.case_prompt import CasePrompt
+from kgtrace.agents.calibration import Decision
+from kgtrace.agents.case_prompt import CasePrompt, Draft
+from kgtrace.agents.prose import closing_step
 from kgtrace.agents.student.folder import Student
 from kgtrace.agents.student.reader import REPLY_TOKENS
 from kgtrace.agents.student.reply import misreadings, read_reply
@@ -12,6 +14,7 @@ from kgtrace.errors import CallError
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.gather import OPENING_CODES, Ledger, Subject, gather
+from kgtrace.evidence.sentences import percent
 from kgtrace.llm.interface import Message, Model
 from kgtrace.schema import Problem, Step
 
@@ -32,7 +35,9 @@ class StudentPrompt(CasePrompt):
         evidence, given = gather(chart, subject, student.card.protocol)
         focus = tuple(map(evidence.by_id().__getitem__, given.ids))
         about = (record.age, record.sex, record.visits, len(record.events))
-        whole = View(style, subject.target, *about, opening.evidence().codes, focus, record.at)
+        whole = View(
+            style, subject.target, *about, opening.evidence().codes, focus, record.at, student.card.prompt_version
+        )
         fitted = student.reader.fitted(whole)
         view = fitted or replace(whole, opening=())
         return cls(style, subject, record, view.evidence, breakdown, student=student, view=view, fits=bool(fitted))
@@ -45,12 +50,20 @@ class StudentPrompt(CasePrompt):
         return misreadings(self.view, steps)
 
     def question(self) -> list[Message]:
-        return self.student.reader.prompt(self.view, explain=False)
+        return self.student.reader.prompt(self.view)
 
     def request(self, hint: bool | None = None, calls: int = 0) -> list[Message]:
-        return self.student.reader.prompt(self.view, explain=True)
+        return self.student.reader.prompt(self.view, bool(self.decided))
 
-    async def explain(self, model: Model) -> tuple[tuple[Step, ...], bool]:
+    async def explain(self, model: Model, decision: Decision, raw: float) -> Draft:
+        """The steps for the verdict that its probability has decided."""
         if not self.fits:
             raise CallError(f"the least evidence does not fit the student's {self.student.card.max_length} tokens")
-        return read_reply(self.view, (await model.say(self.request(), max_tokens=REPLY_TOKENS[self.style])).text)
+        steps = read_reply(self.view, (await model.say(self.request(), max_tokens=REPLY_TOKENS[self.style])).text)
+        verdict, like = decision.is_yes(raw), decision.line.reference(self.record) if decision.line else None
+        text = (
+            f"The student's {'calibrated risk' if decision.line else 'probability'} is {percent(decision.chance(raw))}."
+        )
+        usually = None if like is None else decision.yes_from is not None and like >= decision.yes_from
+        text += f" {decision.say_side(raw)}" + ("" if like is None else f" For like people it is {percent(like)}.")
+        return Draft((*steps, closing_step(text, self.evidence, steps, verdict, usually)), verdict)

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from kgtrace.agents.calibration import log_odds
 from kgtrace.agents.student import STUDENT_PROMPT_VERSION
-from kgtrace.agents.student.card import STUDENT_FORMAT, StudentCard, log_odds
+from kgtrace.agents.student.card import STUDENT_FORMAT, StudentCard
 from kgtrace.agents.student.reader import PROBE, Reader
 from kgtrace.cohort.cases import split_in
 from kgtrace.cohort.cohort import Cohort
@@ -103,7 +104,7 @@ def load_student(folder: Path) -> Student:
             "if that was stopped, run it again."
         )
     card = read_stored((folder / CARD_FILE).read_bytes(), StudentCard, STUDENT_FORMAT, str(folder / CARD_FILE))
-    if card.prompt_version != STUDENT_PROMPT_VERSION:
+    if card.prompt_version > STUDENT_PROMPT_VERSION:
         raise InputError(
             f"The student in {folder} learnt prompt version {card.prompt_version}, and this kgtrace writes version "
             f"{STUDENT_PROMPT_VERSION}. Use kgtrace {card.versions.get('kgtrace')}, which made it, or distil it again."

@@ -29,10 +29,10 @@ class Reader:
     def plain(self, text: str) -> str:
         return defused(text, self._specials)
 
-    def prompt(self, view: View, *, explain: bool) -> list[Message]:
-        return [Message(role="user", content=self.plain(view.prompt(explain=explain)[0].content))]
+    def prompt(self, view: View, verdict: bool | None = None) -> list[Message]:
+        return [Message(role="user", content=self.plain(view.prompt(verdict)[0].content))]
 
     def fitted(self, view: View) -> View | None:
         """It leaves room for the longest reply, so the prompt does not depend on what the teacher wrote."""
         room = self._max_length - REPLY_TOKENS[view.style] - TEMPLATE_TOKENS
-        return view.within(lambda shorter: self.count(self.prompt(shorter, explain=True)[0].content) <= room)
+        return view.within(lambda shorter: self.count(self.prompt(shorter, True)[0].content) <= room)

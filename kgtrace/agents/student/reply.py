@@ -1,4 +1,4 @@
-"""What a student writes: a line a step, such as `C1 P1 raises`, and then Yes or No. No grammar holds it to that."""
+"""What a student writes: a line a step, such as `C1 P1 raises`. No grammar holds it to that."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,26 +12,27 @@ ANSWERS = {True: "Yes", False: "No"}
 _STEP = re.compile(r"(?P<cites>(?:[CAP]\d+ )+)(?P<direction>raises|lowers|neutral)(?:: (?P<text>.+))?")
 
 
-def write_reply(view: View, steps: Sequence[Step], verdict: bool) -> str:
+def write_reply(view: View, steps: Sequence[Step]) -> str:
     """Only a student of prose learns the sentences. For any other, code writes them."""
     lines = [f"{' '.join(step.cites)} {step.direction}" for step in steps]
     if view.style == "prose":
         lines = [f"{line}: {' '.join(step.text.split())}" for line, step in zip(lines, steps, strict=True)]
-    return "\n".join([*lines, ANSWERS[verdict]])
+    return "\n".join(lines)
 
 
-def read_reply(view: View, text: str) -> tuple[tuple[Step, ...], bool]:
-    *lines, last = [line.strip() for line in text.strip().splitlines()] or [""]
+def read_reply(view: View, text: str) -> tuple[Step, ...]:
+    """A student of prompt version 1 ends with Yes or No. It is its probability that decides."""
+    lines = [line.strip() for line in text.strip().splitlines() if line.strip() not in ANSWERS.values()]
     found = [match for line in lines if (match := _STEP.fullmatch(line))]
-    if len(found) < len(lines) or last not in ANSWERS.values():
-        raise CallError(f"the student's reply is not steps and a verdict: {text[:80]!r}")
+    if not found or len(found) < len(lines):
+        raise CallError(f"the student's reply is not a list of steps: {text[:80]!r}")
     steps = []
     for match in found:
         cites = tuple(dict.fromkeys(match["cites"].split()))
         fields = {"cites": cites, "direction": match["direction"], "text": match["text"], "author": "model"}
         step = Step.model_validate(fields | {"text": match["text"] or ""})
         steps.append(step if step.text else spelled(view, cites, step.direction))
-    return tuple(dict.fromkeys(steps)), last == ANSWERS[True]
+    return tuple(dict.fromkeys(steps))
 
 
 def spelled(view: View, cites: tuple[str, ...], direction: Direction) -> Step:

@@ -6,11 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from kgtrace.agents.student import STUDENT_PROMPT_VERSION
 from kgtrace.cohort.targets import Target
+from kgtrace.evidence.effects import effect_of, say_size
 from kgtrace.evidence.findings import short_name
 from kgtrace.evidence.gather import identity
 from kgtrace.evidence.paths import STRONG
-from kgtrace.evidence.sentences import evidence_line, name_of, say_coded, say_value
+from kgtrace.evidence.sentences import evidence_line, name_of, say_coded, say_path, say_value
+from kgtrace.graph.relations import sense_of
+from kgtrace.linking.words import in_sentence
 from kgtrace.llm.interface import Message
 from kgtrace.llm.prompts import render
 from kgtrace.schema import AbsentEvidence, CodeEvidence, Evidence, Item, PathEvidence, Style, Trace
@@ -33,6 +37,7 @@ class View:
     opening: tuple[CodeEvidence, ...]
     focus: tuple[Item, ...]
     at: str | None = None
+    version: int = STUDENT_PROMPT_VERSION
 
     @classmethod
     def of_trace(cls, trace: Trace, target: Target, style: Style) -> "View":
@@ -53,13 +58,15 @@ class View:
             paths=_numbered("P", [item for item in items if isinstance(item, PathEvidence)]),
         )
 
-    def prompt(self, *, explain: bool) -> list[Message]:
-        """Asks for steps and a verdict, or else for Yes or No alone."""
+    def prompt(self, verdict: bool | None = None) -> list[Message]:
+        """Asks for Yes or No alone, or for the steps that explain a verdict."""
         prose, codes = self.style == "prose", self.evidence.codes
         return render(
             _PROMPT,
             prose=prose,
-            explain=explain,
+            explain=verdict is not None,
+            verdict=verdict,
+            version=self.version,
             age=self.age,
             sex=self.sex,
             visits=self.visits,
@@ -67,7 +74,7 @@ class View:
             record=[self._coded(code) for code in codes[: len(self.opening)]],
             target=self.target.name,
             horizon=self.target.horizon,
-            focus=list(self._in_full() if prose else self._in_brief()),
+            focus=list(self._in_full() if self._has_sentences else self._in_brief()),
         )
 
     def within(self, fits: Callable[["View"], bool]) -> "View | None":
@@ -77,10 +84,17 @@ class View:
             view = view._without_weakest()
         return view
 
+    @property
+    def _has_sentences(self) -> bool:
+        return self.style == "prose" and self.version == 1
+
     def _coded(self, code: CodeEvidence) -> str:
-        if self.style == "prose":
+        if self._has_sentences:
             return f"{code.id}: {say_coded(code, self.visits)}"
-        return f"{code.id} {short_name(code)} {_when(code)}"
+        name = (
+            in_sentence(code.title) if self.style == "prose" and code.title and not code.measured else short_name(code)
+        )
+        return f"{code.id} {name} {_when(code)}"
 
     def _focused(self) -> Iterator[tuple[Item, bool]]:
         """Each item in focus under its new id, and whether the opening has it."""
@@ -100,13 +114,22 @@ class View:
         for item, opened in focused:
             if isinstance(item, PathEvidence):
                 start = next((code.id for code in codes if item.nodes[0] in code.nodes), name_of(item.nodes[0]))
-                yield f"{start} {item.id} {'tie' if item.score is None or item.score >= STRONG else 'weak tie'}"
+                yield f"{start} {item.id} {self._tie(item)}"
             elif isinstance(item, AbsentEvidence):
                 yield f"{item.id} {'never coded' if item.is_target else f'no {name_of(item.node)}'}"
             elif item.role != "other":
                 yield f"{item.id} {'is it' if item.role == 'target' else 'replaces it'} {_when(item)}"
             elif not opened:
                 yield self._coded(item)
+
+    def _tie(self, path: PathEvidence) -> str:
+        """A student that writes sentences is told what they may quote."""
+        if self.style == "choices":
+            return "tie" if path.score is None or path.score >= STRONG else "weak tie"
+        if (effect := effect_of(path)) is None or not sense_of(path.edges[0]):
+            return say_path(path)
+        source = "model-written" if effect.origin == "model-written" else path.edges[0].source
+        return f"{name_of(path.nodes[0])}: {say_size(effect)}, {source}"
 
     def _without_weakest(self) -> "View | None":
         starts = {item.nodes[0] for item in self.focus if isinstance(item, PathEvidence)}

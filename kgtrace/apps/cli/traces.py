@@ -56,7 +56,9 @@ def trace(
         print_json(estimate.model_dump()) if json else print_result(render_estimate(estimate))
         return
     summary = runs.trace(**options)
-    print_json(summary.model_dump()) if json else print_result(render_summary(summary))
+    print_json(summary.model_dump(mode="json")) if json else print_result(render_summary(summary))
+    if summary.requests:
+        return
     if summary.failed == summary.cases:
         reason = runs.read_traces(out)[0].problems[0].detail
         raise ModelError(

@@ -29,7 +29,7 @@ from kgtrace.runs.risks import EventRisks, count_trained_on, predictor_for
 from kgtrace.settings import LabelSettings, RemoteSettings, Settings, TraceSettings, takes
 
 # A task never hints, and Inspect itself chooses the model and how many cases run at once.
-_NOT_OF_TASKS = ("model", "base_url", "scheduler", "concurrency", "hints", "without_graph", "visits", "seed")
+_NOT_OF_TASKS = ("model", "base_url", "scheduler", "concurrency", "hints", "without_graph", "visits", "seed", "batch")
 _SIZES = ("train_size", "validation_size", "test_size")
 _DEMO_CASES = 200
 
