@@ -9,7 +9,7 @@ from kgtrace.agents.calibration import Decision, log_odds
 from kgtrace.agents.case_prompt import CasePrompt, Draft
 from kgtrace.evidence.breakdown import chance
 from kgtrace.evidence.findings import paths_of
-from kgtrace.evidence.sentences import evidence_line, percent, say_risk
+from kgtrace.evidence.sentences import covered_by, evidence_line, percent, say_risk
 from kgtrace.evidence.verifier import contradictions
 from kgtrace.llm.interface import JsonSchema, Message, object_schema, one_of
 from kgtrace.schema import Direction, Evidence, Step
@@ -33,7 +33,12 @@ class ProsePrompt(CasePrompt):
 
     def request(self, hint: bool | None, calls: int) -> list[Message]:
         risk, usual = self.breakdown and say_risk(self.breakdown), self.rate and percent(self.rate)
-        known = {"risk": risk, "usual": usual, "graph": self.subject.has_graph}
+        known = {
+            "risk": risk,
+            "usual": usual,
+            "graph": self.subject.has_graph,
+            "covers": covered_by(self.subject.target),
+        }
         return self._render("reason", hint=hint, calls=calls, most=MOST_STEPS, **known)
 
     def lines(self) -> list[str]:

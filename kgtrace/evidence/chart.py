@@ -24,7 +24,7 @@ class Chart:
         ]
         self.codes = [(diagnosis.system, diagnosis.code) for diagnosis in record.events]
         self.titles = {(diagnosis.system, diagnosis.code): diagnosis.title for diagnosis in record.events}
-        self._mentioned: dict[Stems, set[bool]] = {}
+        self._mentioned: dict[Stems, bool] = {}
         self._own = [(diagnosis, link) for diagnosis, link in self.entries if link.status != "family-history"]
 
     def find(self, system: Coding, code: str) -> tuple[Event, Link] | None:
@@ -39,8 +39,8 @@ class Chart:
         return {node.id for _, link in self._own for node in link.nodes}
 
     @cached_property
-    def _wordings(self) -> set[tuple[Stems, bool]]:
-        """For each code, the words of its titles and of its nodes' names, and whether it is a past illness."""
+    def _wordings(self) -> set[Stems]:
+        """For each code, the words of its titles and of its nodes' names."""
         found = set()
         for diagnosis, link in self._own:
             titles = (diagnosis.title, title_of(diagnosis.system, diagnosis.code))
@@ -49,19 +49,13 @@ class Chart:
                 phenotype = phenotype_of(diagnosis.system, diagnosis.code, diagnosis.measured.level)
                 titles = (phenotype.name if phenotype else None, None)
             parts = [*(stems(affirmed(title or "")) for title in titles), *(stems(node.name) for node in link.nodes)]
-            found.add((frozenset().union(*parts), link.status == "history"))
+            found.add(frozenset[str]().union(*parts))
         return found
 
     def mentions(self, name: Stems) -> bool:
         """Whether one of the patient's own codes says all that this name says."""
-        return bool(self._tenses(name))
-
-    def mentions_only_as_past(self, name: Stems) -> bool:
-        return self._tenses(name) == {True}
-
-    def _tenses(self, name: Stems) -> set[bool]:
         if name not in self._mentioned:
-            self._mentioned[name] = {past for wording, past in self._wordings if name <= wording}
+            self._mentioned[name] = any(name <= wording for wording in self._wordings)
         return self._mentioned[name]
 
     def has(self, node: Node) -> bool:

@@ -1,7 +1,7 @@
 """Finds the conditions that a sentence names, and how it speaks of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,7 +17,7 @@ _CLAUSE_END = re.compile(
     r"|,?\sand\s(?=(?:she|he|they|the patient|also|has|had)\b)"
 )
 _JOINS = {"and", "or", "with", "both", "for", "is", "to", "as"}
-_WORD = re.compile(r"[^\W_]+(?:['\u2019-][^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:['\u2019-][^\W_]+)*")
 # Words that are terms in the phenotype ontology, or titles in ICD, and in a sentence name no condition.
 _GENERIC = QUALIFIERS | stems(
     "onset progressive nonprogressive moderate profound borderline stable frequent frequency occasional episodic "
@@ -65,10 +65,10 @@ class Mention:
 
 def find_mentions(text: str, lexicon: Lexicon) -> Iterator[Mention]:
     for clause in _CLAUSE_END.split(text):
-        words = list(_WORD.finditer(clause))
+        words = list(WORD.finditer(clause))
         start = 0
         while start < len(words):
-            length = _name_length(clause, words[start : start + _LONGEST_NAME], lexicon)
+            length = name_length(clause, words[start : start + _LONGEST_NAME], lexicon.names_one)
             if length:
                 first, last = words[start].start(), words[start + length - 1].end()
                 yield Mention(clause[first:last], stems(clause[first:last]), _stance(clause[:first], clause[last:]))
@@ -79,7 +79,7 @@ def is_generic(text: str) -> bool:
     return stems(text) <= _GENERIC
 
 
-def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> int:
+def name_length(clause: str, words: list[re.Match[str]], is_name: Callable[[str], bool]) -> int:
     """How many of these words, from the first, make the longest name of a condition."""
     if not stems(words[0][0]):
         return 0
@@ -87,7 +87,7 @@ def _name_length(clause: str, words: list[re.Match[str]], lexicon: Lexicon) -> i
     for length in range(reach, 0, -1):
         text = clause[words[0].start() : words[length - 1].end()]
         ends_well = stems(words[length - 1][0]) or words[length - 1][0].lower().startswith(("dis", "a"))
-        if ends_well and not re.search(r'[,:"]', text) and not is_generic(text) and lexicon.names_one(text):
+        if ends_well and not re.search(r'[,:;"()]', text) and not is_generic(text) and is_name(text):
             return length
     return 0
 

@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Protocol
 
-from kgtrace.cohort.codes import dotted
+from kgtrace.cohort.codes import SHORTEST_CODE, dotted, title_of
 from kgtrace.cohort.lab_tests import phenotype_of
+from kgtrace.cohort.targets import Target
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.effects import say_effect
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.studies import is_reported, say_study
 from kgtrace.graph.relations import NEGATED, is_directed, reading_of, sense_of
+from kgtrace.linking.titles import tidy
 from kgtrace.linking.words import in_sentence, plain_name
 from kgtrace.schema import (
     AbsentEvidence,
     Artefact,
     CodeEvidence,
+    Coding,
     Edge,
     Event,
     GraphPath,
@@ -216,6 +219,15 @@ def _say_measured(code: Event) -> str:
         if found.earlier == 1
         else f"; the mean of {found.earlier:,} earlier values is {mean}"
     )
+
+
+def covered_by(target: Target) -> list[str]:
+    """The titles of a target's codes, where it has several. A code group may hold more than its name suggests."""
+    system: Coding = "icd10" if target.codes.get("icd10") else "icd9"
+    firsts = {prefix[:SHORTEST_CODE]: prefix for prefix in sorted(target.codes.get(system, ()), reverse=True)}
+    titles = (title_of(system, prefix) for prefix in sorted(firsts.values()))
+    found = list(dict.fromkeys(in_sentence(tidy(title)) for title in titles if title))
+    return found if len(found) > 1 else []
 
 
 def say_uncoded(name: str, known: Known) -> str:

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.chart import Chart
+from kgtrace.evidence.claims.figures import check_figures
+from kgtrace.evidence.claims.naming import check_naming
+from kgtrace.evidence.claims.reading import ReadStep
+from kgtrace.evidence.claims.sources import Sources
+from kgtrace.evidence.claims.things import Things
+from kgtrace.evidence.claims.ties import check_ties
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.mentions import Mention, find_mentions
 from kgtrace.evidence.sentences import say_basis
@@ -35,10 +41,6 @@ _ADVICE = re.compile(
 _QUOTED_CODE = re.compile(r'"[^"]*" \([\w.]+\)')
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:\.\d+%?|%|(?= (?:diagnoses|visits)))|(?<=age of )\d+")
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
-_PAST = re.compile(
-    r"(?i)\b(history|had|past|previous(ly)?|prior|former(ly)?|old|earlier|once|was|were|remission"
-    r"|survivor|sequelae?|late effects?)\b"
-)
 _LEAK = re.compile(
     r"""(?ix)
     \bhint(s|ed)?\b(?!\ at) | \bground[- ]truth | (?<!off.)(?<!drug.)\blabel(s|l?ed)?\b | \bhindsight
@@ -78,7 +80,7 @@ class Verifier:
             *self._paths(evidence),
             *_codes(chart, target, evidence),
             *self._conditions(chart, target, evidence, steps),
-            *self._support(target, evidence, steps),
+            *self._claims(chart, target, evidence, steps, verdict),
             *(() if verdict == by_risk else contradictions(steps, verdict)),
             *(_leaks(steps) if hinted else ()),
         )
@@ -126,19 +128,11 @@ class Verifier:
         return list(find_mentions(text, self._lexicon))
 
     def _conditions(self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
-        """A condition from the evidence may be named freely, but not claimed. Any other needs a hedge."""
+        """In a template, a condition from the evidence may be named freely, but not claimed."""
         for number, step in enumerate(steps, 1):
             # Templates repeat their sentences, so each is read once.
-            text = _without_titles(step.text, evidence)
-            sentences = _BETWEEN_SENTENCES.split(text) if step.author == "template" else [text]
+            sentences = _BETWEEN_SENTENCES.split(_without_titles(step.text, evidence)) * (step.author == "template")
             for mention in chain.from_iterable(map(self._mentions, sentences)):
-                if (
-                    mention.stance == "claimed"
-                    and chart.mentions_only_as_past(mention.name)
-                    and not _PAST.search(step.text)
-                ):
-                    detail = f"step {number} gives the patient {mention.text!r} now, which the record codes as past"
-                    yield Problem(kind="past-read-as-present", detail=detail)
                 if mention.stance in ("hedged", "denied") or chart.mentions(mention.name):
                     continue
                 names_target = any(mention.name <= stems(name) for name in (target.name, *target.synonyms))
@@ -149,24 +143,17 @@ class Verifier:
                     detail = f"step {number} gives the patient {mention.text!r}, which the record does not code"
                     yield Problem(kind="condition-not-in-record", detail=detail)
 
-    def _support(self, target: Target, evidence: Evidence, steps: Sequence[Step]) -> Iterator[Problem]:
-        """A model's step that states what one item shows, and cites only items of which it says nothing."""
-        for number, step in enumerate(steps, 1):
-            mentions = self._mentions(step.text) if step.author == "model" else []
-            about = [(mention, _items_naming(mention.name, target, evidence)) for mention in mentions]
-            stated = [ids[0] for mention, ids in about if ids and mention.stance in ("claimed", "denied")]
-            if stated and not any(cited in ids for _, ids in about for cited in step.cites):
-                detail = f"step {number} states what {stated[0]} shows, but cites {', '.join(step.cites) or 'nothing'}"
-                yield Problem(kind="wrong-citation", detail=detail)
+    def _claims(
+        self, chart: Chart, target: Target, evidence: Evidence, steps: Sequence[Step], verdict: bool
+    ) -> Iterator[Problem]:
+        if written := [(number, step) for number, step in enumerate(steps, 1) if step.author == "model"]:
+            sources = Sources(self._things, chart, target, evidence)
+            for step in (ReadStep(*numbered, sources) for numbered in written):
+                yield from chain(check_naming(step), check_figures(step), check_ties(step, verdict))
 
-
-def _items_naming(name: Stems, target: Target, evidence: Evidence) -> list[str]:
-    names = {
-        **{code.id: [code.title or "", *(node.name for node in code.nodes)] for code in evidence.codes},
-        **{item.id: [item.node.name, *([target.name] if item.is_target else [])] for item in evidence.absent},
-        **{path.id: [node.name for node in path.nodes] for path in evidence.paths},
-    }
-    return [item for item, texts in names.items() if any(name <= stems(text) for text in texts)]
+    @cached_property
+    def _things(self) -> Things:
+        return Things(self._lexicon)
 
 
 def _without_titles(text: str, evidence: Evidence) -> str:

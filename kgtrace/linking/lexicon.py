@@ -107,7 +107,10 @@ class Lexicon:
 
     def codes_for(self, node: Node) -> list[tuple[System, str]]:
         """The ICD codes whose title is this node's name."""
-        return [(system, code) for system, code in self._codes.get(_spelled(stems(node.name)), ())]
+        return self.codes_named(node.name)
+
+    def codes_named(self, name: str) -> list[tuple[System, str]]:
+        return [(system, code) for system, code in self._codes.get(_spelled(stems(name)), ())]
 
     def is_everyday(self, node: Node) -> bool:
         return bool(self.familiarity(node) or self.codes_for(node))

@@ -18,6 +18,7 @@ from kgtrace.risk.descriptions import TIES, Describe, Describer, Descriptions, S
 from kgtrace.risk.histories import BENDS, HISTORY_TERMS, TERMS, Histories, matches_of
 from kgtrace.risk.known_terms import Factors, displacing
 from kgtrace.risk.model import RiskModel
+from kgtrace.risk.prior_model import known_references
 from kgtrace.risk.priors import DISPLACED
 from kgtrace.risk.readings import FEATURES
 from kgtrace.risk.reference import likeness, references_of
@@ -148,9 +149,14 @@ class Predictor:
             risks[which] = expit(calibrated(odds, inputs.had, fit.lines))
         had, unclear = records.ever(own), records.unclear(self.targets)
         lacking = unclear | self._withheld | self.ruled_out(records)
-        references = references_of(likeness(records.ages, records.sexes), had, model.references)
+        references = self._references(records, had)
         risks[lacking] = references[lacking] = np.nan
         return Estimates(risks, references, by_kind(had, model.thresholds), had, unclear)
+
+    def _references(self, records: Histories, had: Flags) -> Floats:
+        if self.model.card.is_prior:
+            return np.where(had, np.nan, known_references(self.model, records.ages, records.sexes))
+        return references_of(likeness(records.ages, records.sexes), had, self.model.references)
 
     def _as_read(self, records: Histories) -> Histories:
         return replace(records.spelled(self._spellings), lasting=self.model.card.visits.followed)
@@ -200,7 +206,7 @@ class Predictor:
         baselines += terms[:, 0] + terms[:, _RATE]
         measured = model.scales.terms(history.readings, 1).toarray()[0] if model.scales.tests else None
         treatments, undivided = history.treatments, history.undivided.toarray()[0]
-        references = references_of(likeness(history.ages, history.sexes), history.ever(own), model.references)[0]
+        references = self._references(history, history.ever(own))[0]
         lacking, breakdowns = history.unclear(self.targets)[0] | self._withheld | self.ruled_out(history)[0], {}
         for column in np.flatnonzero(~lacking).tolist():
             mine, key = own[:, column], self.targets[column].key

@@ -69,16 +69,19 @@ def prior_model(targets: Sequence[Target], known: Known, design: Design) -> Risk
     )
     courses = np.array([{"chronic": 1, "acute": 0}.get(target.course or "", np.nan) for target in targets])
     chronic = np.where(np.isnan(courses), chronic_shares(targets), courses)
-    thresholds, references = np.array([new, np.full(count, _RECURRENCE_YES)]), _references(known, means, levels)
+    thresholds, references = np.array([new, np.full(count, _RECURRENCE_YES)]), no_references(count)
     described, scales = Describer(targets, None).describe({}), Scales([], np.zeros((0, 3)))
     return RiskModel(card, described, [], chronic, None, fit, None, scales, thresholds, references, known)
 
 
-def _references(known: Known, means: dict[str, float], levels: Floats) -> Floats:
-    """Of new onset alone: the line that best follows the model's risks for the usual person of each age and sex."""
-    ages, sexes = np.tile(np.arange(20.0, 91, 5), 2), ["female"] * 15 + ["male"] * 15
-    (age, sex), terms = known.by_age_and_sex(ages, sexes), likeness(ages, sexes)
-    odds = levels + means["known age"] * age + means["known sex"] * sex + means["age"] * terms[:, [1]]
-    references = no_references(len(levels))
-    references[0] = np.linalg.lstsq(terms, odds)[0].T
+def known_references(model: RiskModel, ages: Floats, sexes: Sequence[str | None]) -> Floats:
+    """People by targets: a prior model's risk of new onset for the usual person of each age and sex."""
+    fit = model.fits[0]
+    means, (age, sex) = (
+        dict(zip(TERMS, fit.weights.terms.T, strict=True)),
+        model.known.by_age_and_sex(ages, sexes),
+    )
+    level = fit.lines[0, :, 1] + _USUAL_FACTORS + means["first visit"]
+    own = means["known age"] * age + means["known sex"] * sex + means["age"] * likeness(ages, sexes)[:, [1]]
+    references: Floats = expit(level + own)
     return references

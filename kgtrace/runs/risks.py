@@ -12,16 +12,15 @@ from kgtrace.cohort.design import Design
 from kgtrace.cohort.targets import Target
 from kgtrace.epidemiology.knowledge import Epidemiology
 from kgtrace.errors import InputError
-from kgtrace.evidence.breakdown import RiskBreakdown, chance
+from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.sentences import listing
 from kgtrace.files.private import NO_PRIVATE_PART
 from kgtrace.files.progress import warn
 from kgtrace.risk.card import ENOUGH_EVENTS, Card
 from kgtrace.risk.model import RiskModel
 from kgtrace.risk.predictor import Predictor, either
-from kgtrace.risk.prior_model import prior_model
+from kgtrace.risk.prior_model import known_references, prior_model
 from kgtrace.risk.recalibration import RECALIBRATED_ON
-from kgtrace.risk.reference import likeness
 from kgtrace.schema import Case, Protocol, Record
 from kgtrace.tools.context import Context
 
@@ -109,8 +108,7 @@ class UsualRates:
     def __call__(self, record: Record, target: str, had: bool) -> Usual:
         column, rate = self._columns[target], None
         if self._has_rate[column] and not had:
-            terms = likeness(np.array([record.age], float), [record.sex])[0]
-            rate = chance(float(terms @ self._prior.references[0, column]))
+            rate = float(known_references(self._prior, np.array([record.age], float), [record.sex])[0, column])
         return Usual(rate, float(self._prior.thresholds[int(had), column]))
 
 

@@ -17,6 +17,7 @@ from kgtrace.cohort.targets import Target, find_built_in, load_targets
 from kgtrace.evidence.answers import UnclearError
 from kgtrace.evidence.sentences import listing, name_of
 from kgtrace.graph.relations import CONDITION_TYPES
+from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.linker import Query
 from kgtrace.linking.placement import place
 from kgtrace.linking.titles import status_of, tidy
@@ -25,9 +26,8 @@ from kgtrace.schema import Coding, Link, Node
 from kgtrace.tools.context import Context
 from kgtrace.tools.state import Disease
 
-_NAMES = yaml.safe_load(Path(__file__).with_name("names.yaml").read_text("utf-8"))
-SAME: dict[str, str] = {short: name for name, shorts in _NAMES["same"].items() for short in shorts}
-_LOOSE: dict[Stems, list[str]] = {stems(word): keys for word, keys in _NAMES["loose"].items()}
+_NAMES = yaml.safe_load(Path(__file__).with_name("loose_names.yaml").read_text("utf-8"))
+_LOOSE: dict[Stems, list[str]] = {stems(word): keys for word, keys in _NAMES.items()}
 _AILMENT = re.compile(r"(?i) (diseases?|disorders?|conditions?|problems?|troubles?|issues?|events?|complications?)$")
 _OPTIONS = 5
 

@@ -8,9 +8,9 @@ from typing import Any
 from kgtrace.agents.routing import roles
 from kgtrace.agents.routing.reading import NAME, ParsedQuestion
 from kgtrace.evidence.answers import UnclearError
+from kgtrace.linking.everyday_names import SAME
 from kgtrace.llm.interface import Call
 from kgtrace.tools.chat_state import ChatState
-from kgtrace.tools.diseases import SAME
 
 MOST_DISEASES = 4
 # The argument that names the disease, where that is not `disease`.

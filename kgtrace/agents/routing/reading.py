@@ -9,8 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kgtrace.evidence.mentions import is_generic
+from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.words import stems
-from kgtrace.tools.diseases import SAME
 from kgtrace.tools.resources import ChatResources
 
 NAME, PATIENT, CITATION, AGE = "X", "ID", "CITE", "AGE"

@@ -1,0 +1,164 @@
+"""Whether a step makes of a path no more than it says: its direction, its ends, its source, and that it is no cause."""
+
+import re
+from collections.abc import Iterator
+
+from kgtrace.evidence.claims.reading import ReadStep
+from kgtrace.evidence.effects import effect_of
+from kgtrace.graph.relations import kind_of, reading_of, sense_of
+from kgtrace.schema import Direction, PathEvidence, Problem
+
+_RISK = r"(?:risk|chance|odds|likelihood|rate|probability)s?"
+_SOME = (
+    r"(?:(?:a|the|his|her|their|its|any|much|somewhat|slightly|modestly|far|little|clearly|markedly|substantially) )*"
+)
+_TIED = r"(?:associated|linked|tied|goes|go|comes?) (?:with|to) "
+_WORDS: dict[Direction, re.Pattern[str]] = {
+    "raises": re.compile(
+        rf"\b(?:{_TIED}{_SOME}(?:higher|greater|increased|raised|more)\b|(?:rais|increas|elevat)(?:e|es|ing) {_SOME}{_RISK}"
+        r"|\bmakes? [\w§ ]{1,40} more likely|is a (?:\w+ )?risk factor)"
+    ),
+    "lowers": re.compile(
+        rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
+        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against"
+        r"|less (?:common|likely|frequent|often)\b[^.;]{0,25}\b(?:in|among) (?:such|people|those|patients))"
+    ),
+}
+_NEGATED = re.compile(r"(?:\b(?:not|no|never|neither|nor|nothing|none|without|rather than|hardly)|n't)\b[^,;]{0,40}$")
+_NO_TIE = re.compile(
+    r"\b(?:is|are)(?: not|n't) (?:associated|linked)|\b(?:has|have|shows?) no (?:association|tie|link)|\bgraph (?:has|shows|lists) no"
+)
+_CAUSES = re.compile(
+    r"\b(?:caus(?:es?|ing)|(?:a|the|an?) (?:\w+ )?(?:cause|driver|trigger) of|lead(?:s|ing)? (?:directly )?to|led to|results? in|resulting in"
+    r"|brings? (?:on|about)|induces?|triggers?|produces?|gives? rise to|responsible for|drives?|provokes?|creates?)"
+    r" (?:(?:his|her|an?|the|new|later|future|them|people|patients|to|develop|get|onset|development|of) )*"
+)
+_CAUSED = re.compile(
+    r"(?: \w+)? (?:is|are|would be|will be|can be)(?: \w+)? (?:caused|produced|induced|triggered|brought on|driven"
+    r"|an? (?:\w+ )?(?:consequence|result|effect) of)| (?:results|arises|stems) (?:directly )?from"
+)
+_CAUSAL = re.compile(r"\bcausal(?:ly)?\b|\b(?:causes?|leads? to|triggers?) (?:it|this|the (?:disease|condition))\b")
+_CAUSAL_RELATIONS = ("can_cause", "causes", "contributes_to", "promotes_condition", "drug_effect", "has_side_effect")
+_CERTAIN = re.compile(
+    r"\b(?:will (?:certainly|definitely|surely|inevitably|always|never)|(?:certain|bound|sure|guaranteed) to|guarantees?|inevitable|proves?)\b"
+)
+_VERDICT = re.compile(r"\b(?:verdict|answer) (?:is|should be) (yes|no)\b|\bwill (not )?be coded\b")
+_MEASURED = re.compile(
+    r"\b(?:(?:tie|estimate|association|link|effect|figure)s? (?:is|are|was|were) (?:\w+ )?measured|measured (?:\w+ ){0,2}(?:tie|estimate|association|link|effect)"
+    r"|(?:by|in|from) (?:an? )?(?:\w+ )?(?:measured|stud(?:y|ies)|trials?|cohorts?)|(?:stud(?:y|ies)|trials?) (?:\w+ )?(?:found|show))"
+)
+_TRIAL = re.compile(r"\b(?:randomi[sz]ed|meta-analys|trials?\b)")
+_OF_GRAPH = re.compile(r"\bgraph (?:\w+ )?(?:shows|links|ties|associates|lists|records|gives)(?! no)")
+_LEADS_TO = re.compile(rf"\b{_RISK} of (?:developing |getting |an? )?$")
+
+
+def check_ties(step: ReadStep, verdict: bool) -> Iterator[Problem]:
+    text = step.text.lower()
+    yield from _directions(step, text)
+    yield from _ends(step)
+    yield from _causes(step, text)
+    yield from _sources(step, text)
+    if certain := _affirmed(_CERTAIN, text):
+        yield step.problem("overstated", f"says {certain!r} of what is only a chance")
+    if (said := _VERDICT.search(text)) and not re.search(r"\b(?:if|whether|that|likely)\b", text[: said.start()]):
+        if (said[1] == "yes" if said[1] else not said[2]) != verdict:
+            yield step.problem(
+                "verdict-contradicted", f"says {said[0]!r}, and the verdict is {'Yes' if verdict else 'No'}"
+            )
+
+
+def _affirmed(pattern: re.Pattern[str], text: str) -> str | None:
+    return next((found[0] for found in pattern.finditer(text) if not _NEGATED.search(text[: found.start()])), None)
+
+
+def _way(path: PathEvidence) -> Direction | None:
+    if effect := effect_of(path):
+        return effect.direction
+    return "raises" if all(kind_of(edge.relation) == "risk" for edge in path.edges) else None
+
+
+def _directions(step: ReadStep, text: str) -> Iterator[Problem]:
+    ways, direction = set(map(_way, step.paths)), step.step.direction
+    said = {way: words for way, pattern in _WORDS.items() if (words := _affirmed(pattern, text))}
+    other: dict[Direction, Direction] = {"raises": "lowers", "lowers": "raises"}
+    for way, against in other.items():
+        # A step may set what is not coded, or another code, against a path.
+        is_one_sided = not step.absent and len(step.codes) <= len(step.paths)
+        if (
+            ways == {against}
+            and way in said
+            and (against not in said or is_one_sided)
+            and not (step.absent and "likely" in said[way])
+        ):
+            yield step.problem(
+                "wrong-direction", f"says {said[way]!r}, but the path that it cites {against} the chance"
+            )
+        elif ways == {against} and direction == way and (is_one_sided or (set(said) == {against} and not step.absent)):
+            yield step.problem("wrong-direction", f"{way} the chance, but the path that it cites {against} it")
+        elif (
+            set(said) == {against}
+            and direction == way
+            and not (step.absent or re.search(r"\b(?:but|though|although|however|yet|not|no)\b", text))
+        ):
+            yield step.problem("wrong-direction", f"says {said[against]!r}, but {way} the chance")
+    if direction == "raises" and step.absent and len(step.absent) == len(step.items):
+        yield step.problem("wrong-direction", "raises the chance, and cites only what is not coded")
+    if (
+        ways - {None, "neutral"}
+        and len(step.codes) <= len(step.paths)
+        and not said
+        and (denial := _NO_TIE.search(text))
+    ):
+        yield step.problem("wrong-direction", f"says {denial[0]!r}, but cites a path that ties them")
+
+
+def _ends(step: ReadStep) -> Iterator[Problem]:
+    """A cited effect runs from what the patient has to the disease, and its figure belongs to that pair alone."""
+    sources, paths = step.sources, [path for path in step.paths if effect_of(path) and sense_of(path.edges[0])]
+    ends = list(map(sources.ends, paths))
+    for mention in step.mentions if ends else ():
+        is_an_end = sources.of_target.cover(mention.thing) or any(end.cover(mention.thing) for _, end in ends)
+        if _LEADS_TO.search(mention.before) and not is_an_end and any(start.cover(mention.thing) for start, _ in ends):
+            yield step.problem(
+                "wrong-direction", f"makes {mention.thing.text!r} the later disease, which in its path comes first"
+            )
+    for path, (start, _) in zip(paths, ends, strict=True):
+        names_start = any(start.cover(mention.thing) for mention in step.mentions)
+        own = [
+            code for code in step.codes if path.nodes[0] in code.nodes or sources.names(code).terms >= start.whole[0]
+        ]
+        if len(paths) == 1 and step.codes and not (own or names_start or step.absent):
+            yield step.problem("wrong-citation", f"cites {path.id}, which starts at none of the codes that it cites")
+
+
+def _causes(step: ReadStep, text: str) -> Iterator[Problem]:
+    if any(reading_of(edge.relation)[0] in _CAUSAL_RELATIONS for path in step.paths for edge in path.edges):
+        return
+    sources, said = step.sources, [_affirmed(_CAUSAL, text)]
+    for mention in step.mentions:
+        if sources.of_target.cover(mention.thing) or any(
+            sources.ends(path)[1].cover(mention.thing) for path in step.paths
+        ):
+            cause = next(
+                (found for found in _CAUSES.finditer(mention.before) if found.end() == len(mention.before)), None
+            )
+            if cause and not _NEGATED.search(mention.before[: cause.start()]):
+                said.append(cause[0])
+            said += [found[0] for found in [_CAUSED.match(mention.after)] if found and " not " not in found[0]]
+    for words in filter(None, said):
+        yield step.problem("association-as-cause", f"says {words.strip()!r}, but nothing that it cites shows a cause")
+
+
+def _sources(step: ReadStep, text: str) -> Iterator[Problem]:
+    origins = {effect.origin for effect in step.effects}
+    # A step that weighs the others may speak of their paths.
+    is_weighing = step.step.factor is None and step.step.direction == "neutral"
+    if (measured := _affirmed(_MEASURED, text)) and (origins == {"model-written"} or not (step.paths or is_weighing)):
+        if not (is_weighing and len(step.codes) > len(step.paths)):
+            yield step.problem("wrong-source", f"says {measured!r}, but cites no measured effect")
+    elif (trial := _affirmed(_TRIAL, text)) and origins and "paper" not in origins:
+        yield step.problem("wrong-source", f"says {trial!r}, but its path is from no such study")
+    elif "model-written" in text and "model-written" not in origins and not is_weighing:
+        yield step.problem("wrong-source", "speaks of a model-written estimate, and cites none")
+    elif (graph := _affirmed(_OF_GRAPH, text)) and not (step.paths or is_weighing):
+        yield step.problem("wrong-citation", f"says {graph!r}, and cites no path")
