@@ -83,7 +83,9 @@ def test_a_risk_model_is_scored_as_scikit_learn_scores_it(risk_folder):
     sizes = [
         (sum(abs(c.contribution or 0) for c in t.codes), t.other_contributions["other codes"]) for t in traces(log)
     ]
-    shares = [named / (named + abs(rest)) for named, rest in sizes if named or rest]
+    # What moves the odds by under 5% is no reason to give.
+    sizes = [(named, abs(rest) if abs(rest) >= 0.05 else 0) for named, rest in sizes]
+    shares = [named / (named + rest) for named, rest in sizes if named or rest]
     assert metrics(log, "explanation")["coverage"] == pytest.approx(sum(shares) / len(shares))
     assert metrics(log, "faithfulness")["cited_minus_random_low"] > 0
 

@@ -28,7 +28,7 @@ def test_a_citation_lights_its_code_or_path_and_shows_its_source(page):
     answer = ask(page, "why is she at risk of pneumonia?")
     answer.locator("[data-cite=P1]").first.click()
     expect(page.locator("#evidence path.edge.lit")).to_have_count(1)
-    expect(page.locator("#evidence .source")).to_contain_text("atlas, model-written")
+    expect(page.locator("#evidence .source")).to_contain_text("from MEPS 2017-2023")
     # The atlas's ends of that path are drawn as the patient's code and the target, not beside them.
     expect(page.locator("#evidence .box.node")).to_have_count(0)
     answer.locator("li", has_text="J44.9").locator("[data-cite^=C]").click()
