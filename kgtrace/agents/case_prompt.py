@@ -10,8 +10,8 @@ from kgtrace.evidence.answers import Line
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.contributions import with_contributions
 from kgtrace.evidence.findings import Finding, findings_of, short_name, steps_of, supporting
-from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.sentences import evidence_line, say_risk
+from kgtrace.evidence.subject import Subject, Topic
 from kgtrace.llm.interface import Call, JsonSchema, Message, ToolSpec, object_schema, one_of
 from kgtrace.llm.prompts import render
 from kgtrace.schema import (
@@ -44,6 +44,18 @@ _VERDICT = one_of(["Yes", "No"])
 def style_for(parameters: int | None) -> Style:
     """A model that does not tell its size is taken to be a large hosted one."""
     return "choices" if parameters and parameters < SMALLEST_FOR_PROSE else "prose"
+
+
+def _about(topic: Topic, record: Record) -> dict[str, object]:
+    span = topic.target.horizon
+    patient = {"age": record.age, "sex": record.sex, "visits": record.visits}
+    return {"target": topic.target.name, "horizon": span or "at the next visit", "span": span, **patient}
+
+
+def untuned_question(topic: Topic, record: Record, evidence: Evidence) -> list[Message]:
+    """How a small model that is no student is asked for its probability."""
+    findings = findings_of(evidence, topic, record)
+    return render(PROMPTS / "estimate_choices.jinja", findings=findings, **_about(topic, record))
 
 
 class Draft(NamedTuple):
@@ -95,15 +107,7 @@ class CasePrompt:
         return self._render(f"write_{self.style}", hint=hint, calls=calls, risk=risk, decided=self.decided)
 
     def _render(self, template: str, **values: object) -> list[Message]:
-        record = self.record
-        values |= {
-            "target": self.subject.target.name,
-            "horizon": self.subject.target.horizon or "at the next visit",
-            "span": self.subject.target.horizon,
-            "age": record.age,
-            "sex": record.sex,
-            "visits": record.visits,
-        }
+        record, values = self.record, values | _about(self.subject, self.record)
         if self.style == "choices":
             values |= {"findings": self.findings, "context": list(self.context)}
         else:

@@ -16,8 +16,10 @@ from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.contributions import explain, other_contributions
 from kgtrace.evidence.findings import weigh_by_rule
-from kgtrace.evidence.gather import Ledger, Subject, gather
+from kgtrace.evidence.gather import gather
+from kgtrace.evidence.ledger import Ledger
 from kgtrace.evidence.sentences import say_coded
+from kgtrace.evidence.subject import Subject
 from kgtrace.evidence.whole_record import with_whole_record
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Call, Message, Model, Probability

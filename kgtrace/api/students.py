@@ -17,10 +17,12 @@ def distill(
     *,
     base: str | Path | None = None,
     recipe: str | Path | None = None,
+    answers: str | Path | None = None,
     **options: Any,
 ) -> StudentCard | None:
     """Train a student into the folder `out`, or carry on there, and give its `student.json`.
 
+    `answers` is another run on the same patients, from which it learns its probabilities.
     Options override the recipe. Under `accelerate launch`, every process but the first gives None.
     """
     settings = (read_recipe(recipe) if recipe else {}) | options | ({"base": str(base)} if base else {})
@@ -28,4 +30,5 @@ def distill(
         raise InputError(
             "Name the model to train with --base, such as HuggingFaceTB/SmolLM2-135M-Instruct, or a --recipe."
         )
-    return run_distillation(Path(run).expanduser(), Recipe.checked(settings), Path(out).expanduser())
+    more = Path(answers).expanduser() if answers else None
+    return run_distillation(Path(run).expanduser(), Recipe.checked(settings), Path(out).expanduser(), more)

@@ -8,7 +8,6 @@ from kgtrace.epidemiology.knowledge import no_effects
 from kgtrace.evidence.breakdown import FURTHER, SAME_SYSTEM, SMALLEST, RiskBreakdown, chance
 from kgtrace.evidence.effects import effect_of
 from kgtrace.evidence.findings import Finding, finding_name, one_a_name, paths_of, with_paths
-from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import (
     listing,
@@ -23,6 +22,7 @@ from kgtrace.evidence.sentences import (
     say_weight,
 )
 from kgtrace.evidence.studies import is_reported
+from kgtrace.evidence.subject import Subject
 from kgtrace.graph.relations import kind_of
 from kgtrace.schema import CodeEvidence, Direction, Evidence, Record, Step
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kgtrace.evidence.effects import effect_of, say_misfit
-from kgtrace.evidence.gather import Subject
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import (
     capitalised,
@@ -17,6 +16,7 @@ from kgtrace.evidence.sentences import (
     say_visits,
 )
 from kgtrace.evidence.studies import is_reported
+from kgtrace.evidence.subject import Topic
 from kgtrace.linking.titles import tidy
 from kgtrace.linking.words import in_sentence, stems
 from kgtrace.schema import CodeEvidence, Direction, Evidence, PathEvidence, Record, Step
@@ -49,7 +49,7 @@ class Finding:
         return Step(cites=self.cites, direction=direction, text=self.text, author="template")
 
 
-def findings_of(evidence: Evidence, subject: Subject, record: Record) -> list[Finding]:
+def findings_of(evidence: Evidence, subject: Topic, record: Record) -> list[Finding]:
     """Those on the target first. There is at least one, and no two have one name."""
     found = [*_on_target(evidence, subject, record), *_related(evidence, subject, record)]
     missing = [item for item in evidence.absent if not item.is_target]
@@ -100,7 +100,7 @@ def steps_of(findings: list[Finding], weights: Mapping[str, Direction]) -> tuple
     return tuple(finding.step(weights[finding.name]) for finding in kept)
 
 
-def _on_target(evidence: Evidence, subject: Subject, record: Record) -> Iterator[Finding]:
+def _on_target(evidence: Evidence, subject: Topic, record: Record) -> Iterator[Finding]:
     target, visits = subject.target, record.visits
     own = sorted((code for code in evidence.codes if code.role == "target"), key=lambda code: code.when != "index")
     now = any(code.when == "index" for code in own)
@@ -128,7 +128,7 @@ def _on_target(evidence: Evidence, subject: Subject, record: Record) -> Iterator
         yield Finding("a different code replaces it", text, (instead.id,), _DOWN, "lowers", True)
 
 
-def _related(evidence: Evidence, subject: Subject, record: Record) -> Iterator[Finding]:
+def _related(evidence: Evidence, subject: Topic, record: Record) -> Iterator[Finding]:
     has_target, visits = any(code.role == "target" for code in evidence.codes), record.visits
     used: set[str] = set()
     for code in evidence.codes:

@@ -2,8 +2,9 @@
 
 from kgtrace.cohort.lab_tests import find_test
 from kgtrace.evidence.chart import Chart
-from kgtrace.evidence.gather import Ledger, Subject
+from kgtrace.evidence.ledger import Ledger
 from kgtrace.evidence.paths import strength
+from kgtrace.evidence.subject import Subject
 from kgtrace.linking.titles import ILLNESS_STATUSES
 from kgtrace.schema import Event, Evidence, Kind, Link
 

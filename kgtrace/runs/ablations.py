@@ -9,7 +9,7 @@ import numpy as np
 from kgtrace.cohort.targets import Target, load_targets
 from kgtrace.epidemiology.known import Known
 from kgtrace.errors import InputError, did_you_mean
-from kgtrace.evidence.gather import Subject
+from kgtrace.evidence.subject import Subject
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.placement import place
 from kgtrace.risk.descriptions import TIES, Descriptions
@@ -37,13 +37,13 @@ def without_nodes(link: Link) -> Link:
 
 def without_graph(subject: Subject) -> Subject:
     choice = subject.choice.model_copy(update={"nodes": (), "routes": ()})
-    return Subject(subject.target, subject.reach, choice, subject.lexicon, has_graph=False)
+    return Subject(subject.target, choice, subject.reach, subject.lexicon, has_graph=False)
 
 
 def with_paths_of(subject: Subject, donor: Subject) -> Subject:
     """Its paths are real, and lead to the wrong disease."""
     choice = donor.choice.model_copy(update={"placed": subject.choice.placed})
-    return Subject(subject.target, donor.reach, choice, subject.lexicon, effects=donor.effects)
+    return Subject(subject.target, choice, donor.reach, subject.lexicon, effects=donor.effects)
 
 
 def donor_for(target: Target, targets: Sequence[Target], lexicon: Lexicon) -> Target:

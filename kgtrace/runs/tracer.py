@@ -13,7 +13,7 @@ from kgtrace.epidemiology.knowledge import no_effects
 from kgtrace.errors import CallError, ReplyAwaitedError
 from kgtrace.evidence.chart import Chart
 from kgtrace.evidence.choices import Choice, Choices
-from kgtrace.evidence.gather import Subject
+from kgtrace.evidence.subject import Subject
 from kgtrace.files.progress import progress_bar, warn
 from kgtrace.linking.linker import Query
 from kgtrace.llm.interface import all_of
@@ -91,7 +91,7 @@ class Tracer:
             choice, student = choices[target.key], self.writer.student
             # A student that never saw an effect is shown none.
             effects = no_effects if student and not student.card.reads_effects else context.effects(target)
-            return Subject(target, context.reach(choice.placed), choice, context.lexicon, effects=effects)
+            return Subject(target, choice, context.reach(choice.placed), context.lexicon, effects=effects)
 
         for target in targets:
             subject = subject_of(target)

@@ -2,10 +2,10 @@
 
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.effects import best_effect
-from kgtrace.evidence.gather import routes_from
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import capitalised, say_coded, say_tie, say_uncoded
 from kgtrace.evidence.studies import fitted
+from kgtrace.evidence.subject import routes_from
 from kgtrace.linking.titled_codes import in_icd
 from kgtrace.schema import Link, Route
 from kgtrace.tools.state import Disease, ToolState

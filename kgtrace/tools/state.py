@@ -7,9 +7,10 @@ from kgtrace.cohort.targets import Target, find_built_in
 from kgtrace.epidemiology.knowledge import EffectsAfter
 from kgtrace.errors import InputError
 from kgtrace.evidence.chart import Chart
-from kgtrace.evidence.gather import Ledger, Subject
+from kgtrace.evidence.ledger import Ledger
 from kgtrace.evidence.paths import Reach
 from kgtrace.evidence.sentences import name_of
+from kgtrace.evidence.subject import Subject
 from kgtrace.linking.placement import place
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems

@@ -1,29 +1,36 @@
 """Distillation from start to end. After any interruption, the same command resumes it."""
 
+import math
 import os
 import shutil
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kgtrace.agents.case_prompt import untuned_question
 from kgtrace.agents.student import STUDENT_PROMPT_VERSION
 from kgtrace.agents.student.card import Checkpoint, StudentCard
 from kgtrace.agents.student.folder import CARD_FILE, load_student
 from kgtrace.agents.student.reader import PROBE, REPLY_TOKENS, Reader
 from kgtrace.errors import InputError
+from kgtrace.evidence.subject import Topic
 from kgtrace.files.cache import file_digest, text_digest
 from kgtrace.files.drafts import clear_drafts
 from kgtrace.files.folders import Folder, Layout
 from kgtrace.files.modes import close_to_others, writing_privately
-from kgtrace.files.progress import note
+from kgtrace.files.progress import note, warn
 from kgtrace.files.run_folder import RUN_FILE, RunInfo, begin_run, check_resumable
+from kgtrace.llm.interface import Message
 from kgtrace.metrics.disclosure import is_small
-from kgtrace.runs.shared import CHOICES_FILE
+from kgtrace.runs.shared import CHOICES_FILE, read_choices
+from kgtrace.schema import Record
 from kgtrace.training.examples import Examples, make_examples
 from kgtrace.training.finishing import finish
 from kgtrace.training.recipe import Recipe
-from kgtrace.training.teaching import Teaching, read_teaching
+from kgtrace.training.teaching import Teaching, read_teaching, with_answers
 
 if TYPE_CHECKING:
     from kgtrace.metrics.scores import Floats
@@ -40,13 +47,17 @@ _LAYOUT = Layout(
 _LIBRARIES = ("kgtrace", "trl", "peft", "torch", "transformers")
 
 
-def run_distillation(run: Path, recipe: Recipe, out: Path) -> StudentCard | None:
+def run_distillation(run: Path, recipe: Recipe, out: Path, answers: Path | None = None) -> StudentCard | None:
     """None in every process of an `accelerate launch` but the first."""
     leads = os.environ.get("RANK", "0") == "0"
     # Nothing is written to a finished student, so its owner may have edited its README.
     if leads and not ((out / CARD_FILE).exists() and (out / RUN_FILE).exists()):
         _LAYOUT.check(out)
     teaching = read_teaching(run, recipe.train_size, recipe.validation_size, recipe.seed)
+    if answers:
+        teaching = with_answers(
+            teaching, read_teaching(answers, recipe.train_size, recipe.validation_size, recipe.seed)
+        )
     teaching.check_can_teach(needs_kept=recipe.examples in ("all", "kept"))
     info = _info(teaching, recipe)
     if check_resumable(out, info) and (out / CARD_FILE).exists():
@@ -62,9 +73,7 @@ def _info(teaching: Teaching, recipe: Recipe) -> RunInfo:
         raise InputError(
             f"{teaching.run} has lost its {CHOICES_FILE}, which a student needs. Restore it, or trace again."
         )
-    traces = text_digest(
-        *(text_digest(trace.model_dump_json()) for trace in (*teaching.training, *teaching.validation))
-    )
+    traces = text_digest(*(text_digest(trace.model_dump_json()) for trace in teaching.seen))
     return RunInfo(
         settings={"command": "distill", **recipe.model_dump(mode="json")},
         inputs={
@@ -93,8 +102,12 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
     )
     counts = _counts(teaching, examples, recipe, length)
     speller = Speller(base.tokenizer, reader.plain)
-    rows = pack(speller.training(examples), length)
+    rows = pack(speller.training(examples, recipe.repeats), length)
     checking = pack([*speller.checking(examples.validation), [speller.question(PROBE)]], length)
+    usual = list(map(speller.question, [*_untuned_questions(teaching, examples), PROBE]))
+    as_usual = (
+        pack([usual], length) if max(len(lesson.tokens) for lesson in usual) <= (base.longest or math.inf) else []
+    )
     counts["tokens an epoch"] = sum(len(row["input_ids"]) for row in rows)
     base.check_memory(recipe.method, max(len(row["input_ids"]) for row in rows))
     if held:
@@ -103,13 +116,15 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
         if (out / WORK_FOLDER).exists():
             close_to_others(out / WORK_FOLDER)
 
-    from kgtrace.training.trainer import make_trainer, train
+    from kgtrace.training.trainer import Validation, make_trainer, train
 
     def judge(odds: "Floats", step: int) -> Checkpoint:
         return calibrate(examples, odds[:-1], step, probe=chance(odds[-1]))
 
     with writing_privately():
-        progress = train(make_trainer(base, recipe, rows, out / WORK_FOLDER), checking, judge, recipe.checks)
+        progress = train(
+            make_trainer(base, recipe, rows, out / WORK_FOLDER), Validation(checking, as_usual, judge, recipe.checks)
+        )
     if not held:
         return None
     assert progress.best
@@ -126,7 +141,7 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
             "explains": bool(examples.rationales),
             "without_graph": bool(teaching.info.settings.get("without_graph")),
             "reads_effects": bool(teaching.info.inputs.get("atlas")),
-            "teacher": f"{teaching.info.settings['model']}{', with a risk model' if teaching.info.risk_model else ''}",
+            "teacher": teaching.teacher,
             "sources": teaching.info.sources,
             "visits": teaching.info.settings,
             "pairs_seen": teaching.pairs_seen,
@@ -134,6 +149,7 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
             "counts": {name: count for name, count in counts.items() if not is_small(count)},
             "settings": recipe.model_dump(mode="json") | {"learning_rate": recipe.rate_for(base.parameters)},
             "chosen": progress.best,
+            "untuned": progress.untuned,
             "losses": progress.losses,
             "training_seconds": progress.seconds,
             "versions": info.versions,
@@ -143,7 +159,18 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
     with held.publishing(last=CARD_FILE) as draft:
         card = finish(card, teaching, base.tokenizer, out / WORK_FOLDER / f"best-{progress.best.step}", draft)
     _remove_checkpoints(out / WORK_FOLDER)
+    if card.untuned and card.chosen.merit <= card.untuned.merit:
+        warn(card.against_base)
     return card
+
+
+def _untuned_questions(teaching: Teaching, examples: Examples) -> Iterator[list[Message]]:
+    choices = read_choices(teaching.run)
+    assert choices
+    for view in (answer.view for answer in examples.validation):
+        record = Record(events=(), visits=view.visits, age=view.age, sex=view.sex, at=view.at)
+        topic = Topic(view.target, choices.targets[view.target.key])
+        yield untuned_question(topic, record, replace(view, opening=()).evidence)
 
 
 def _remove_checkpoints(work: Path) -> None:

@@ -1,4 +1,4 @@
-"""A student's examples: an answer for each case, and a rationale for each kept trace, with the classes balanced."""
+"""A student's examples: an answer for each case, and a rationale for each sound trace, with the classes balanced."""
 
 import math
 import random
@@ -65,7 +65,9 @@ def make_examples(
                 )
             )
     if recipe.examples in ("all", "kept"):
-        rationales = list(rationales_of(training, made.counts))
+        is_same = teaching.explained is teaching.training
+        explained = training if is_same else list(views_of(teaching, teaching.explained, style, fit, made.counts))
+        rationales = list(rationales_of(explained, made.counts, only_kept=recipe.examples == "kept"))
         fitting = [rationale for rationale in rationales if reply_fits(rationale.reply)]
         made.rationales = _balanced(fitting, recipe.no_per_yes, random.Random(recipe.seed))
         made.counts["rationales left out: reply too long"] = len(rationales) - len(fitting)
@@ -95,9 +97,12 @@ def views_of(
             yield trace, view
 
 
-def rationales_of(cases: Sequence[tuple[Trace, View]], counts: Counter[str]) -> Iterator[Rationale]:
+def rationales_of(
+    cases: Sequence[tuple[Trace, View]], counts: Counter[str], only_kept: bool = True
+) -> Iterator[Rationale]:
+    """Whether a new disease comes is much chance, so verified reasoning can teach though its verdict missed."""
     for trace, view in cases:
-        if not trace.kept:
+        if not (trace.kept or (not only_kept and trace.start is not None and not trace.problems)):
             counts["rationales left out: trace not kept"] += 1
         elif steps := restate(trace, view):
             yield Rationale(trace, view, write_reply(view, steps))

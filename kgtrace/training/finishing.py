@@ -25,7 +25,7 @@ from kgtrace.training.teaching import Teaching
 def finish(card: StudentCard, teaching: Teaching, tokenizer: Any, weights: Path, out: Path) -> StudentCard:
     shutil.copytree(weights, out, dirs_exist_ok=True)
     tokenizer.save_pretrained(out)
-    traces = (*teaching.training, *teaching.validation)
+    traces = teaching.seen
     codes: dict[object, set[str]] = defaultdict(set)
     for trace in traces:
         for found in (*trace.codes, *(trace.given.opening if trace.given else ())):

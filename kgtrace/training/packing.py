@@ -118,8 +118,8 @@ class Speller:
         weight = 1 / math.sqrt(len(reply))
         return Lesson(prompt + reply[:-1], [(len(prompt) - 1 + n, token, weight) for n, token in enumerate(reply)])
 
-    def training(self, examples: Examples) -> list[list[Lesson]]:
-        """By visit."""
+    def training(self, examples: Examples, repeats: int = 1) -> list[list[Lesson]]:
+        """By visit. A rationale's repeats stand alone, so that they fall in other steps."""
         visits: dict[tuple[str, str], list[tuple[str, Lesson]]] = defaultdict(list)
         for answer in examples.answers:
             key, weight = answer.trace.key, examples.yes_weights[answer.trace.target]
@@ -127,9 +127,11 @@ class Speller:
                 answer.view.prompt(), answer.yes * weight * answer.worth, (1 - answer.yes) * answer.worth
             )
             visits[key[:2]].append((key[2], lesson))
-        for rationale in examples.rationales:
-            visits[rationale.trace.key[:2]].append((rationale.trace.target, self.rationale(rationale)))
-        return [[lesson for _, lesson in sorted(found, key=lambda entry: entry[0])] for found in visits.values()]
+        explained = list(map(self.rationale, examples.rationales))
+        for rationale, lesson in zip(examples.rationales, explained, strict=True):
+            visits[rationale.trace.key[:2]].append((rationale.trace.target, lesson))
+        groups = [[lesson for _, lesson in sorted(found, key=lambda entry: entry[0])] for found in visits.values()]
+        return groups + [[lesson] for lesson in explained] * (repeats - 1)
 
     def checking(self, answers: Sequence[Answer]) -> list[list[Lesson]]:
         """By visit, in the order given."""

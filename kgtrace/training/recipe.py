@@ -16,7 +16,7 @@ class Recipe(Settings):
     method: Method = setting("lora", "qlora holds the base in 4 bits.")
     examples: Examples = setting(
         "all",
-        "all: kept rationales, and an answer for every case. kept: kept cases alone. "
+        "all: sound rationales, and an answer for every case. kept: kept cases alone. "
         "answers: no rationale. labels: nothing from the teacher.",
     )
     style: Literal["auto"] | Style = setting("auto", "Whether it writes sentences. auto: as its teacher did.")
@@ -24,6 +24,9 @@ class Recipe(Settings):
     validation_size: int | None = setting(300, "At most this many validation pairs.", ge=1)
     seed: int = setting(0, "Draws the samples and the order.", ge=0, lt=2**32)
     epochs: float = setting(2, "Passes over the examples.", gt=0, le=1000)
+    repeats: int = setting(
+        1, "How often an epoch has each rationale. A few hundred sentences need several.", ge=1, le=20
+    )
     max_steps: int | None = setting(None, "Train for this many steps, whatever the epochs.", ge=1)
     learning_rate: float | None = setting(None, "[default: by the method and the base's size]", gt=0)
     rank: int = setting(16, "The adapter's rank.", ge=1, le=512)

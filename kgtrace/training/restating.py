@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from kgtrace.agents.student.reply import misreadings, reasons_to_pass, spelled
 from kgtrace.agents.student.view import View
-from kgtrace.evidence.gather import identity
+from kgtrace.evidence.ledger import identity
 from kgtrace.evidence.verifier import contradictions
 from kgtrace.linking.titles import tidy
 from kgtrace.linking.words import Stems, stems
@@ -14,6 +14,7 @@ from kgtrace.schema import AbsentEvidence, CodeEvidence, Item, Step, Trace
 # In log-odds. A student gives no sizes, so a step for less than this would pass noise off as a reason.
 _FAINT = 0.2
 _ID = re.compile(r"\b[CAP][1-9]\d?\b(?!\.\d)")
+_FIGURE = re.compile(r"(?<![\w.])\d+(?:[.-]\d+)*")
 _OF_RISK = re.compile(
     r"(?i)risk model|fitted|base rate|baseline|\bodds\b|threshold|statistic|\d ?(%|percent)|by \d\.\d"
 )
@@ -30,7 +31,8 @@ def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
     unseen = [name for name in unseen if name and not any(name <= other for other in seen)]
     # A risk model's last step is its sum, which the student does not have.
     is_sum = trace.risk is not None and trace.model == "none"
-    restated = (_restated(step, known, ids, unseen, view, trace) for step in trace.steps[: -1 if is_sum else None])
+    own_steps = trace.steps[: -1 if is_sum or trace.start is not None else None]
+    restated = (_restated(step, known, ids, unseen, view, trace) for step in own_steps)
     steps = [step for step in restated if step and not any(misreadings(view, [step]))]
     own = tuple(code.id for code in view.evidence.codes if code.role == "target")
     if is_sum and own and any(contradictions(steps, trace.verdict)) and any(reasons_to_pass(view)):
@@ -40,7 +42,13 @@ def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
     if is_sum and never and not trace.verdict and any(contradictions(steps, False)):
         # The sum starts from a low rate, since most people who have not had a disease do not get it.
         steps = [*(step for step in steps if step.cites != never), spelled(view, never, "lowers")]
-    return tuple(dict.fromkeys(steps)) if steps and not any(contradictions(steps, trace.verdict)) else None
+    # Where the usual rate decided for the teacher, it does so in the student's closing step too.
+    is_borne_out = (
+        not any(contradictions(steps, trace.verdict))
+        or (any(contradictions(own_steps, trace.verdict))
+        and trace.start is not None)
+    )
+    return tuple(dict.fromkeys(steps)) if steps and is_borne_out else None
 
 
 def _restated(
@@ -50,9 +58,12 @@ def _restated(
     if step.author == "model" and view.style == "prose":
         words, written = stems(step.text), [word for word in _ID.findall(step.text) if word in known]
         leaks = any(name <= words for name in unseen) or (trace.risk is not None and _OF_RISK.search(step.text))
-        if leaks or not ids.keys() >= {*step.cites, *written}:
+        figures = set(_FIGURE.findall(_ID.sub("", step.text))) - set(_FIGURE.findall(view.prompt()[0].content))
+        if leaks or figures or not ids.keys() >= {*step.cites, *written}:
             return None
-        return step.model_copy(update={"cites": cites, "text": _ID.sub(lambda m: ids.get(m[0], m[0]), step.text)})
+        return step.model_copy(
+            update={"cites": cites, "factor": None, "text": _ID.sub(lambda m: ids.get(m[0], m[0]), step.text)}
+        )
     first = known[step.cites[0]] if step.cites else None
     # Without its caveat, an artefact of coding would be learnt as protection.
     is_artefact = isinstance(first, CodeEvidence) and first.artefact in ("crowding", "recodes-target", "contradicted")

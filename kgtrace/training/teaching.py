@@ -1,18 +1,21 @@
 """The traces of a run that a student may learn from, and those that it is checked on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kgtrace.cohort.cases import draw_order
 from kgtrace.cohort.targets import Target
 from kgtrace.errors import InputError
+from kgtrace.evidence.sentences import listing
 from kgtrace.files.progress import warn
 from kgtrace.files.run_folder import RUN_FILE, RunInfo, iter_traces, read_info
 from kgtrace.metrics.disclosure import FEWEST_PATIENTS
 from kgtrace.runs.calibrating import usable, worth_of
+from kgtrace.runs.shared import read_choices
 from kgtrace.schema import Split, Style, Trace
 
+_SHARED_SETTINGS = ("protocol", "split_seed", "without_graph", "horizon", "min_gap", "at")
 _TRACE_AGAIN = "Trace again with --split all, and --validation-size N to keep it small."
 
 
@@ -21,6 +24,7 @@ class Teaching:
     """Labelled traces, a visit's together. Those of test patients are never among them.
 
     A case that was lost has no label to learn. Those that were followed stand for it, each by its `worth`.
+    Rationales come from `explained`. These are the `training` traces, unless another run gives the answers.
     """
 
     run: Path
@@ -30,13 +34,19 @@ class Teaching:
     validation: list[Trace]
     seed: int
     worth: dict[tuple[str, str, str], float]
+    explained: list[Trace]
+    teacher: str
+
+    @property
+    def seen(self) -> list[Trace]:
+        return list({id(trace): trace for trace in (*self.training, *self.validation, *self.explained)}.values())
 
     @property
     def usual_style(self) -> Style:
-        return "prose" if any(step.author == "model" for trace in self.training for step in trace.steps) else "choices"
+        return "prose" if any(step.author == "model" for trace in self.explained for step in trace.steps) else "choices"
 
     def pairs(self, split: Split) -> int:
-        return len({trace.key[:2] for trace in (self.training if split == "train" else self.validation)})
+        return len({trace.key[:2] for trace in self.seen if trace.split == split})
 
     @property
     def pairs_seen(self) -> int:
@@ -55,10 +65,10 @@ class Teaching:
         return sum(map(max, ours, theirs)) if nested else sum(ours + theirs)
 
     def check_can_teach(self, *, needs_kept: bool) -> None:
-        kept = [trace for trace in self.training if trace.kept]
+        kept = [trace for trace in self.explained if trace.kept]
         if needs_kept and not kept:
             raise InputError(
-                f"{self.run} has no kept trace among its {len(self.training):,} training cases. "
+                f"{self.run} has no kept trace among its {len(self.explained):,} training cases. "
                 f"`kgtrace show {self.run}` says why. Try a better teacher, or --hints."
             )
         _need_both("training cases", self.training, "Trace more visits, or commoner targets.")
@@ -93,10 +103,30 @@ def read_teaching(run: Path, train_size: int | None, validation_size: int | None
     )
     worth = worth_of([*training, *validation])
     training, validation = ([trace for trace in some if trace.label is not None] for some in (training, validation))
-    teaching = Teaching(run, info, targets, training, validation, seed, worth)
+    teacher = f"{info.settings['model']}{', with a risk model' if info.risk_model else ''}"
+    teaching = Teaching(run, info, targets, training, validation, seed, worth, training, teacher)
     if train_size and teaching.pairs("train") < train_size:
         warn(f"--train-size is {train_size:,}, but {run} has only {teaching.pairs('train'):,} training pairs.")
     return teaching
+
+
+def with_answers(teaching: Teaching, answers: Teaching) -> Teaching:
+    """The first's rationales, and the second's answers and validation cases."""
+    ours, theirs = teaching.info, answers.info
+    settings = [name for name in _SHARED_SETTINGS if (ours.settings.get(name) or 0) != (theirs.settings.get(name) or 0)]
+    inputs = [
+        name for name in ("patients", "graph", "atlas", "targets") if ours.inputs.get(name) != theirs.inputs.get(name)
+    ]
+    if other := [*(f"--{name.replace('_', '-')}" for name in settings), *inputs]:
+        raise InputError(f"{answers.run} and {teaching.run} differ in their {listing(other)}. Trace both alike.")
+    chosen = [choices.targets if (choices := read_choices(each.run)) else None for each in (teaching, answers)]
+    if chosen[0] != chosen[1]:
+        raise InputError(
+            f"{answers.run} has other evidence than {teaching.run}. Trace it with --evidence {teaching.run}."
+        )
+    return replace(
+        answers, explained=teaching.explained, teacher=f"{teaching.teacher}, and for answers {answers.teacher}"
+    )
 
 
 def _drawn(traces: Sequence[Trace], split: Split, size: int | None, seed: int) -> list[Trace]:

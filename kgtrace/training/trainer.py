@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from transformers import PrinterCallback, TrainerCallback, set_seed
 from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
-from kgtrace.agents.student.card import STUDENT_FORMAT, Checkpoint
+from kgtrace.agents.student.card import STUDENT_FORMAT, Checkpoint, Scored
 from kgtrace.errors import ModelError
 from kgtrace.files.progress import note, progress_bar
 from kgtrace.files.run_folder import read_stored, write_document
@@ -41,6 +41,7 @@ class Progress(Frozen):
 
     format: int = STUDENT_FORMAT
     best: Checkpoint | None = None
+    untuned: Scored | None = None
     losses: dict[int, float] = {}
     seconds: float = 0
 
@@ -105,8 +106,16 @@ def make_trainer(base: Base, recipe: Recipe, rows: Rows, work: Path) -> TreeTrai
     return trainer
 
 
-def train(trainer: TreeTrainer, checking: Rows, judge: Judge, checks: int) -> Progress:
-    """`judge` is given the log-odds of Yes for the questions in `checking`, and the step."""
+class Validation(NamedTuple):
+    """`judge` is given the log-odds of Yes for the `questions`, and the step. The base is also asked them `as_usual`."""
+
+    questions: Rows
+    as_usual: Rows
+    judge: Judge
+    checks: int
+
+
+def train(trainer: TreeTrainer, validation: Validation) -> Progress:
     work = Path(trainer.args.output_dir or "")
     saved = sorted(
         (mark.parent for mark in work.glob(f"checkpoint-*/{_WHOLE}")), key=lambda f: int(f.name.split("-")[1])
@@ -115,7 +124,7 @@ def train(trainer: TreeTrainer, checking: Rows, judge: Judge, checks: int) -> Pr
     if saved and leads:
         note(f"Carrying on from step {saved[-1].name.split('-')[1]}.")
     with progress_bar(shown=leads) as bar:
-        watch = _Watch(trainer, work, checking, judge, checks, bar)
+        watch = _Watch(trainer, work, validation, bar)
         trainer.add_callback(watch)
         try:
             trainer.train(resume_from_checkpoint=str(saved[-1]) if saved else None)
@@ -125,14 +134,18 @@ def train(trainer: TreeTrainer, checking: Rows, judge: Judge, checks: int) -> Pr
 
 
 class _Watch(TrainerCallback):
-    def __init__(self, trainer: TreeTrainer, work: Path, checking: Rows, judge: Judge, checks: int, bar: Any) -> None:
-        self._trainer, self._work, self._checking, self._judge, self._checks = trainer, work, checking, judge, checks
+    def __init__(self, trainer: TreeTrainer, work: Path, validation: Validation, bar: Any) -> None:
+        self._trainer, self._work = trainer, work
+        self._checking, self._as_usual, self._judge, self._checks = validation
         self._bar, self._file, self._leads = bar, work / _PROGRESS_FILE, trainer.is_world_process_zero()
         stored = self._file.read_bytes() if self._file.exists() else b"{}"
         self.progress = read_stored(stored, Progress, STUDENT_FORMAT, str(self._file))
         self._saved_at = time.monotonic()
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        if state.global_step == 0 and self.progress.untuned is None:
+            tried = [self._judge(self._odds(rows), 0) for rows in (self._checking, self._as_usual) if rows]
+            self._record(untuned=Scored.model_validate(dict(max(tried, key=lambda scored: scored.merit))))
         self._task = self._bar.add_task("Steps", total=state.max_steps, completed=state.global_step)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
@@ -154,7 +167,7 @@ class _Watch(TrainerCallback):
                 note(f"Step {state.global_step:,} of {state.max_steps:,}, after {self.progress.seconds / 60:.0f} min.")
 
     def _check(self, step: int, steps: int) -> None:
-        checked, best = self._judge(self._odds(), step), self.progress.best
+        checked, best = self._judge(self._odds(self._checking), step), self.progress.best
         better = best is None or checked.loss < best.loss
         if self._leads:
             auroc = f", AUROC {checked.scores['auroc']}" if "auroc" in checked.scores else ""
@@ -173,10 +186,10 @@ class _Watch(TrainerCallback):
         if self._leads:
             write_document(self._file, self.progress)
 
-    def _odds(self) -> Floats:
+    def _odds(self, rows: Rows) -> Floats:
         accelerator, model = self._trainer.accelerator, self._trainer.model
         assert model is not None
-        own = list(enumerate(self._checking))[accelerator.process_index :: accelerator.num_processes]
+        own = list(enumerate(rows))[accelerator.process_index :: accelerator.num_processes]
         task, found = self._bar.add_task("Validation", total=len(own)), []
         model.eval()
         for number, row in own:

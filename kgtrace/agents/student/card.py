@@ -11,16 +11,24 @@ from kgtrace.schema import Frozen, Method, Protocol, Style
 STUDENT_FORMAT = 3
 
 
-class Checkpoint(Calibration):
-    """Weights as they scored on the validation cases. `loss` is the log loss after calibration.
+class Scored(Frozen):
+    """On the validation cases. `loss` is the log loss after calibration."""
 
-    `probe` is their answer to a fixed question, by which a server can be seen to run them.
-    """
-
-    step: int
     loss: float
     new_onset: dict[str, Figure] = {}
     scores: dict[str, Figure]
+
+    @property
+    def merit(self) -> float:
+        """The AUROC of new onset, or else of all cases. Without either, the less loss the better."""
+        auroc = self.new_onset.get("auroc") or self.scores.get("auroc")
+        return auroc.value if auroc else -self.loss
+
+
+class Checkpoint(Scored, Calibration):
+    """`probe` is the weights' answer to a fixed question, by which a server can be seen to run them."""
+
+    step: int
     probe: float
 
 
@@ -28,6 +36,7 @@ class StudentCard(Frozen):
     """`pairs_seen` counts every pair whose later visit had a say: in training, in validation or through the teacher.
 
     `cohort` is a hash of all the records of its teacher's run. `private` names its private part.
+    `untuned` is the base on the same cases, under the student's prompt or the usual one, whichever serves it better.
     """
 
     format: int = STUDENT_FORMAT
@@ -51,6 +60,7 @@ class StudentCard(Frozen):
     counts: dict[str, int]
     settings: dict[str, JsonValue]
     chosen: Checkpoint
+    untuned: Scored | None = None
     losses: dict[int, float]
     training_seconds: float
     versions: dict[str, str]
@@ -60,3 +70,19 @@ class StudentCard(Frozen):
     @property
     def has_adapter(self) -> bool:
         return self.method != "full" and not self.merged
+
+    @property
+    def against_base(self) -> str:
+        """In words. A student from before bases were scored has none."""
+        if (base := self.untuned) is None:
+            return ""
+        kind = "new onset" if "auroc" in base.new_onset else "all cases"
+        ours, theirs = (each.new_onset.get("auroc") or each.scores.get("auroc") for each in (self.chosen, base))
+        figures = (
+            f"the AUROC of {kind} is {ours}, and its base's is {theirs}"
+            if ours and theirs
+            else f"the log loss is {self.chosen.loss:.4f}, and its base's is {base.loss:.4f}"
+        )
+        if self.chosen.merit > base.merit:
+            return f"After tuning, {figures}."
+        return f"Tuning did not help: {figures}. Train on more cases or for longer, or use the base."

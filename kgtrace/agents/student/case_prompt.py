@@ -13,8 +13,10 @@ from kgtrace.agents.student.view import View
 from kgtrace.errors import CallError
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.chart import Chart
-from kgtrace.evidence.gather import OPENING_CODES, Ledger, Subject, gather
+from kgtrace.evidence.gather import OPENING_CODES, gather
+from kgtrace.evidence.ledger import Ledger
 from kgtrace.evidence.sentences import percent
+from kgtrace.evidence.subject import Subject
 from kgtrace.llm.interface import Message, Model
 from kgtrace.schema import Problem, Step
 

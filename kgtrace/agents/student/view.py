@@ -10,7 +10,7 @@ from kgtrace.agents.student import STUDENT_PROMPT_VERSION
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.effects import effect_of, say_size
 from kgtrace.evidence.findings import short_name
-from kgtrace.evidence.gather import identity
+from kgtrace.evidence.ledger import identity
 from kgtrace.evidence.paths import STRONG
 from kgtrace.evidence.sentences import evidence_line, name_of, say_coded, say_path, say_value
 from kgtrace.graph.relations import sense_of
@@ -128,8 +128,8 @@ class View:
             return "tie" if path.score is None or path.score >= STRONG else "weak tie"
         if (effect := effect_of(path)) is None or not sense_of(path.edges[0]):
             return say_path(path)
-        source = "model-written" if effect.origin == "model-written" else path.edges[0].source
-        return f"{name_of(path.nodes[0])}: {say_size(effect)}, {source}"
+        source = "model-written" if effect.origin == "model-written" else "measured"
+        return f"{name_of(path.nodes[0])}: {', '.join(filter(None, (say_size(effect), effect.window, source)))}"
 
     def _without_weakest(self) -> "View | None":
         starts = {item.nodes[0] for item in self.focus if isinstance(item, PathEvidence)}

@@ -33,6 +33,10 @@ def distill(
     recipe: Annotated[
         str | None, Option(metavar="NAME|FILE", help="Settings, such as paper-llama-400. Flags override them.")
     ] = None,
+    answers: Annotated[
+        Path | None,
+        Option(metavar="RUN", help="Learn probabilities from this run, such as a risk model's on more cases."),
+    ] = None,
     json: Json = False,
     **settings: Any,
 ) -> None:
@@ -41,7 +45,7 @@ def distill(
     from kgtrace.apps.cli.tables import render_student
     from kgtrace.files.progress import note
 
-    if card := students.distill(run, out, recipe=recipe, **given(settings)):
+    if card := students.distill(run, out, recipe=recipe, answers=answers, **given(settings)):
         print_json(card.model_dump(mode="json", exclude={"definitions"})) if json else print_result(
             render_student(card)
         )

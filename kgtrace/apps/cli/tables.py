@@ -143,6 +143,6 @@ def render_student(card: StudentCard) -> RenderableType:
     return Text(
         f"Trained {printable(card.base)} on {trained} pairs, and kept step {chosen.step:,}.\n"
         f"On the {checked} validation pairs that chose and calibrated it:\n"
-        f"New onset: {new or 'too few cases to score'}.\nAll cases: {scores}.\n"
+        f"New onset: {new or 'too few cases to score'}.\nAll cases: {scores}.\n{card.against_base}\n"
         "Its weights can memorise patients: guard the folder as you guard the records."
     )

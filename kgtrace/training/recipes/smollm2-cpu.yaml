@@ -1,4 +1,4 @@
-# For a machine without a GPU. It is the student that docs/benchmarks.md scores.
+# For a machine without a GPU.
 base: HuggingFaceTB/SmolLM2-135M-Instruct
 train-size: 1000
 validation-size: 200

@@ -1,0 +1,6 @@
+# For a few hundred traces of a large model, with --answers. It is the student that docs/benchmarks.md scores.
+base: HuggingFaceTB/SmolLM2-135M-Instruct
+epochs: 1
+repeats: 4
+no-per-yes: 10
+checks: 1
