@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 SYNC = $(UV) sync --frozen --inexact --quiet --python $(PYTHON)
 
-.PHONY: install develop demo test check benchmark neo4j vllm
+.PHONY: install develop demo test check benchmark gpu neo4j vllm
 
 # `make install EXTRAS="web mcp"` adds extras to .venv. Nothing that is already there is removed.
 install: $(UV)
@@ -28,6 +28,9 @@ check: develop
 benchmark: $(UV)
 	$(SYNC) --extra all --group benchmarks
 	.venv/bin/python -m benchmarks.$(NAME) $(ARGS)
+
+gpu: develop
+	.venv/bin/python -m benchmarks.gpu $(ARGS)
 
 neo4j: .tools/neo4j/lib
 

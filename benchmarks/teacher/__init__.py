@@ -45,22 +45,29 @@ def requests_in(summary: RunSummary) -> Iterator[dict[str, Any]]:
     return (json.loads(line) for file in summary.requests for line in file.read_text("utf-8").splitlines())
 
 
-def replay(out: Path, replies: Replies, patients: Any = PATIENTS, graph: Any = None, **options: Any) -> RunSummary:
+def reply_to(request: dict[str, Any], replies: Replies, repairs: bool) -> str | None:
+    """A draft for which no repair is stored, or none is wanted, is given again as it was."""
+    *_, draft, last = request["body"]["messages"]
+    stored = replies.get(place_of(request))
+    return (repairs and stored) or draft["content"] if last["content"].startswith("The check found") else stored
+
+
+def replay(
+    out: Path, replies: Replies, patients: Any, graph: Any = None, repairs: bool = True, **options: Any
+) -> RunSummary:
     """Round after round, until no stored reply is of use. The evidence is chosen by rank, as with no model."""
     evidence, batch = out.with_name(f"{out.name}-no-model"), out.with_name(f"{out.name}-batch")
     kgtrace.trace(patients, graph, "none", evidence, **{k: v for k, v in options.items() if k != "calibration"})
     answered: set[str] = set()
     while True:
         summary = kgtrace.trace(patients, graph, MODEL, out, batch=batch, evidence=evidence, **options)
-        due = [r for r in requests_in(summary) if place_of(r) in replies and r["custom_id"] not in answered]
+        asked = {r["custom_id"]: reply_to(r, replies, repairs) for r in requests_in(summary)}
+        due = {key: reply for key, reply in asked.items() if reply and key not in answered}
+        answered.update(due)
         if not due:
             return summary
         with (batch / "replies.jsonl").open("a", encoding="utf-8") as file:
-            for request in due:
-                choice = {
-                    "finish_reason": "stop",
-                    "message": {"role": "assistant", "content": replies[place_of(request)]},
-                }
+            for key, reply in due.items():
+                choice = {"finish_reason": "stop", "message": {"role": "assistant", "content": reply}}
                 response = {"status_code": 200, "body": {"choices": [choice]}}
-                file.write(json.dumps({"custom_id": request["custom_id"], "response": response}) + "\n")
-                answered.add(request["custom_id"])
+                file.write(json.dumps({"custom_id": key, "response": response}) + "\n")

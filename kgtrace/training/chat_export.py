@@ -26,7 +26,7 @@ def export_chats(teaching: Teaching, style: Style, out: Path) -> dict[str, int]:
     chats = (
         {
             "messages": [
-                *as_plain_chat(example.view.prompt(example.trace.verdict)),
+                *as_plain_chat(example.view.prompt(example.is_high)),
                 {"role": "assistant", "content": example.reply},
             ],
             "format": CHAT_FORMAT,

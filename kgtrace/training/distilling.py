@@ -58,7 +58,7 @@ def run_distillation(run: Path, recipe: Recipe, out: Path, answers: Path | None 
         teaching = with_answers(
             teaching, read_teaching(answers, recipe.train_size, recipe.validation_size, recipe.seed)
         )
-    teaching.check_can_teach(needs_kept=recipe.examples in ("all", "kept"))
+    teaching.check_can_teach(needs_kept=recipe.examples in ("all", "kept"), only_kept=recipe.examples == "kept")
     info = _info(teaching, recipe)
     if check_resumable(out, info) and (out / CARD_FILE).exists():
         clear_drafts(out)
@@ -187,7 +187,7 @@ def _remove_checkpoints(work: Path) -> None:
 def _counts(teaching: Teaching, examples: Examples, recipe: Recipe, length: int) -> dict[str, int]:
     if not (examples.answers and examples.validation):
         raise InputError(f"No example fits in {length} tokens beside the room for its reply. Raise --max-length.")
-    if recipe.examples in ("all", "kept") and len({example.trace.verdict for example in examples.rationales}) < 2:
+    if recipe.examples in ("all", "kept") and len({example.is_high for example in examples.rationales}) < 2:
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in examples.counts.items())
         raise InputError(
             f"The rationales that are left are not of both classes ({reasons}). "

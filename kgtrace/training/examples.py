@@ -9,11 +9,12 @@ from itertools import zip_longest
 
 from kgtrace.agents.student.reply import write_reply
 from kgtrace.agents.student.view import View
+from kgtrace.llm.address import NO_MODEL
 from kgtrace.runs.calibrating import base_rates
 from kgtrace.schema import Style, Trace
 from kgtrace.training.recipe import Recipe
 from kgtrace.training.restating import restate
-from kgtrace.training.teaching import Teaching
+from kgtrace.training.teaching import Teaching, can_teach
 
 Fit = Callable[[View], View | None]
 
@@ -33,6 +34,16 @@ class Rationale:
     trace: Trace
     view: View
     reply: str
+
+    @property
+    def is_high(self) -> bool:
+        """What the student is asked to explain, as in `View.prompt`."""
+        trace = self.trace
+        if self.view.style == "prose" and trace.start is not None:
+            return math.prod(step.factor or 1 for step in trace.steps) > 1
+        if self.view.style == "prose" and trace.model == NO_MODEL and trace.risk and trace.reference:
+            return trace.risk > trace.reference
+        return bool(trace.verdict)
 
 
 @dataclass
@@ -100,9 +111,8 @@ def views_of(
 def rationales_of(
     cases: Sequence[tuple[Trace, View]], counts: Counter[str], only_kept: bool = True
 ) -> Iterator[Rationale]:
-    """Whether a new disease comes is much chance, so verified reasoning can teach though its verdict missed."""
     for trace, view in cases:
-        if not (trace.kept or (not only_kept and trace.start is not None and not trace.problems)):
+        if not can_teach(trace, only_kept):
             counts["rationales left out: trace not kept"] += 1
         elif steps := restate(trace, view):
             yield Rationale(trace, view, write_reply(view, steps))
@@ -114,8 +124,8 @@ def _balanced(rationales: Sequence[Rationale], no_per_yes: float, draw: random.R
     """Keeps every Yes, and samples the Noes evenly by kind, so that patients who had the disease stay in."""
     kinds: dict[tuple[str, bool], list[Rationale]] = defaultdict(list)
     for rationale in draw.sample(rationales, len(rationales)):
-        if not rationale.trace.verdict:
+        if not rationale.is_high:
             kinds[rationale.trace.target, rationale.trace.already_has].append(rationale)
     noes = [rationale for turn in zip_longest(*kinds.values()) for rationale in turn if rationale]
-    yeses = [rationale for rationale in rationales if rationale.trace.verdict]
+    yeses = [rationale for rationale in rationales if rationale.is_high]
     return yeses + noes[: math.ceil(no_per_yes * len(yeses))]

@@ -112,7 +112,7 @@ class Speller:
         return Lesson(tokens, [(len(tokens) - 1, self._yes, yes), (len(tokens) - 1, self._no, no)])
 
     def rationale(self, rationale: Rationale) -> Lesson:
-        prompt = encode_chat(self._tokenizer, rationale.view.prompt(rationale.trace.verdict))
+        prompt = encode_chat(self._tokenizer, rationale.view.prompt(rationale.is_high))
         reply = [*self._tokenizer.encode(self._plain(rationale.reply), add_special_tokens=False), self._end]
         # A long reply counts for more than a short one, but not for so much that it drowns the answers.
         weight = 1 / math.sqrt(len(reply))

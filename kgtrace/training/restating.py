@@ -43,10 +43,8 @@ def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
         # The sum starts from a low rate, since most people who have not had a disease do not get it.
         steps = [*(step for step in steps if step.cites != never), spelled(view, never, "lowers")]
     # Where the usual rate decided for the teacher, it does so in the student's closing step too.
-    is_borne_out = (
-        not any(contradictions(steps, trace.verdict))
-        or (any(contradictions(own_steps, trace.verdict))
-        and trace.start is not None)
+    is_borne_out = not any(contradictions(steps, trace.verdict)) or (
+        any(contradictions(own_steps, trace.verdict)) and trace.start is not None
     )
     return tuple(dict.fromkeys(steps)) if steps and is_borne_out else None
 

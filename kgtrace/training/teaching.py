@@ -64,8 +64,8 @@ class Teaching:
         )
         return sum(map(max, ours, theirs)) if nested else sum(ours + theirs)
 
-    def check_can_teach(self, *, needs_kept: bool) -> None:
-        kept = [trace for trace in self.explained if trace.kept]
+    def check_can_teach(self, *, needs_kept: bool, only_kept: bool) -> None:
+        kept = [trace for trace in self.explained if can_teach(trace, only_kept)]
         if needs_kept and not kept:
             raise InputError(
                 f"{self.run} has no kept trace among its {len(self.explained):,} training cases. "
@@ -80,6 +80,11 @@ class Teaching:
                 f"{_TRACE_AGAIN}"
             )
         _need_both("validation cases", self.validation, "Raise --validation-size, in the run too.")
+
+
+def can_teach(trace: Trace, only_kept: bool) -> bool:
+    """Whether a new disease comes is much chance, so a model's verified prose can teach though its verdict missed."""
+    return trace.kept or (not only_kept and trace.start is not None and not trace.problems)
 
 
 def read_teaching(run: Path, train_size: int | None, validation_size: int | None, seed: int) -> Teaching:

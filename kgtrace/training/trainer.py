@@ -107,7 +107,10 @@ def make_trainer(base: Base, recipe: Recipe, rows: Rows, work: Path) -> TreeTrai
 
 
 class Validation(NamedTuple):
-    """`judge` is given the log-odds of Yes for the `questions`, and the step. The base is also asked them `as_usual`."""
+    """`judge` is given the log-odds of Yes for the `questions`, and the step.
+
+    The base is also asked them `as_usual`, in the prompt of a model that is no student.
+    """
 
     questions: Rows
     as_usual: Rows

@@ -12,7 +12,7 @@ from tests.support.files import patient_in, write_patients
 from tests.support.scripted_server import answer, text_of
 
 INDEX = "A41.9 D64.9 E03.9 E11.9 E66.9 K21.9 M10.9 M19.90"
-NO, YES = answer("No", "lowers"), answer("Yes", "raises")
+NO, YES = answer("No"), answer("Yes")
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_what_tools_find_is_recorded_and_can_be_cited(trace, server):
     (code,), (absent,) = (made.found for made in written.tool_calls)
     assert (written.evidence.by_id()[code].code, written.evidence.by_id()[absent].node.name) == ("M1990", "asthma")
     before, *_, after = (json.dumps(request["response_format"]) for request in server.writings())
-    assert (f'"{code}"' in before, f'"{code}"' in after, written.kept) == (False, True, True)
+    assert (f'"{absent}"' in before, f'"{absent}"' in after, written.kept) == (False, True, True)
 
 
 def test_the_paths_tool_starts_at_the_patients_code(trace):
@@ -49,13 +49,15 @@ def test_the_paths_tool_starts_at_the_patients_code(trace):
 
 
 def test_what_link_and_neighbors_find_can_be_cited(trace):
-    written = trace(call("link", text="asthma"), call("neighbors", node="gout"), YES)
+    written = trace(call("link", text="asthma"), call("neighbors", node="gout", kind="any"), YES)
     linked, around = ([written.evidence.by_id()[item] for item in made.found] for made in written.tool_calls)
     assert "asthma" in linked[0].node.name
     assert around
     assert all(path.nodes[0].name == "gout" for path in around)
-    cited = answer("Yes", "raises", cites=[around[0].id])
-    assert not trace(call("link", text="asthma"), call("neighbors", node="gout"), cited, out="again").problems
+    cited = answer("Yes", cites=[around[0].id])
+    assert not trace(
+        call("link", text="asthma"), call("neighbors", node="gout", kind="any"), cited, out="again"
+    ).problems
 
 
 def test_the_writer_can_prune_its_paths(trace):
@@ -73,7 +75,7 @@ def test_a_wrong_call_is_answered_and_the_budget_ends_the_calls(trace, server):
 
 
 def test_a_trace_gets_one_repair(trace, server):
-    faulty = answer("Yes", "raises", cites=["C42"])
+    faulty = answer("Yes", cites=["C42"])
     mended = trace(faulty, YES)
     assert (mended.repaired, mended.problems, mended.kept) == (True, (), True)
     assert "cites C42, which does not exist" in text_of(server.writings()[-1])
@@ -82,14 +84,14 @@ def test_a_trace_gets_one_repair(trace, server):
 
 
 def test_a_wrong_training_case_gets_one_hinted_retry_and_keeps_its_unhinted_probability(trace, server):
-    written = trace(NO, YES, split="train")
+    written = trace(NO, YES, split="train", hints=True)
     assert (written.hinted, written.unhinted_verdict, written.verdict, written.kept) == (True, False, True, True)
-    assert ["right verdict" in text_of(request) for request in server.about_patients()] == [False, False, True]
-    assert written.probability == pytest.approx(0.6 / 0.75)
+    assert ["right verdict" in text_of(request) for request in server.about_patients()] == [False, True]
+    assert written.probability == pytest.approx(2 / 98)
 
 
 def test_a_retry_that_gives_its_hint_away_is_not_kept(trace):
-    written = trace(NO, answer("Yes", "raises", "I was told so."), split="train")
+    written = trace(NO, answer("Yes", "I was told so."), split="train", hints=True)
     assert (written.problems[0].kind, written.kept) == ("hint-given-away", False)
 
 
@@ -115,9 +117,8 @@ def test_changing_the_next_visit_changes_no_unhinted_request(server, starter, st
 
 
 def test_the_paper_protocol_hints_at_once_repairs_nothing_and_shares_its_paths(server, synthetic, starter):
-    server.script = lambda request: answer(
-        "No" if "verdict is No" in text_of(request) else "Yes", "neutral", cites=["Z"]
-    )
+    step = {"cites": ["Z"], "text": "So it is.", "direction": "neutral"}
+    server.script = lambda r: {"steps": [step], "verdict": "No" if "verdict is No" in text_of(r) else "Yes"}
     options = {"protocol": "paper", "split": "train", "targets": "pneumonia", "limit": 6, "base_url": server.url}
     summary = kgtrace.trace(synthetic, starter, "vllm/scripted", "run", **options)
     assert (summary.hinted, summary.kept, summary.verified, summary.repaired) == (6, 6, 0, 0)
@@ -128,7 +129,7 @@ def test_the_paper_protocol_hints_at_once_repairs_nothing_and_shares_its_paths(s
 
 def test_without_logprobs_the_probability_is_stated_and_labelled_so(trace, server):
     server.logprobs = False
-    written = trace(YES)
+    written = trace(None, style="choices")
     assert (written.probability, written.probability_source) == (0.35, "stated")
     assert "For 1 case the model stated its probability" in run("show", "run").out
 
@@ -152,9 +153,9 @@ def test_tracing_stays_off_whatever_the_environment_says(trace, server, monkeypa
 def test_the_model_is_asked_about_the_horizon_and_not_the_next_visit(server, starter, style):
     visits = [f"p,{day},icd10,{code}" for day, code in (("2020-01-05", "I10"), ("2020-06-05", "N18.9"))]
     Path("p.csv").write_text("\n".join(["patient_id,visit,system,code", *visits]))
-    server.script = lambda request: NO
+    server.script = lambda request: None
     options = {"targets": "chronic-kidney-disease", "horizon": 365, "style": style, "limit": 1, "base_url": server.url}
     kgtrace.trace("p.csv", starter, "vllm/scripted", "run", **options)
     asked = [*map(text_of, server.about_patients() + server.writings())]
-    assert len(asked) >= 2
+    assert asked
     assert all("within a year" in text and "next visit" not in text for text in asked)

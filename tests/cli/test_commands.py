@@ -96,7 +96,7 @@ def test_kgtrace_toml_gives_defaults_that_flags_override(synthetic_file, starter
 
 def test_show_marks_the_models_words_and_hints_and_keeps_text_as_text(trace, server):
     text = "[bold]It bears on it.\x1b[2J"
-    server.script = lambda r: answer("Yes", "raises", text) if "right verdict" in text_of(r) else answer("No", "lowers")
+    server.script = lambda r: answer("Yes", text) if "right verdict" in text_of(r) else answer("No")
     patients = write_patients("p.csv", {patient_in("train"): ["I10", "J44.9"]})
     trace("--model", "vllm/scripted", "--base-url", server.url, "--targets", "copd", patients=patients)
     shown = run("show", "run").out

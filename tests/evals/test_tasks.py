@@ -91,7 +91,7 @@ def test_a_risk_model_is_scored_as_scikit_learn_scores_it(risk_folder):
 
 
 def test_a_models_tool_calls_and_failures_are_in_the_log(server, one_patient):
-    replies = [{"tool": "record", "arguments": {"search": "gout"}}, answer("Yes", "raises")]
+    replies = [{"tool": "record", "arguments": {"search": "gout"}}, answer("Yes")]
     server.script = lambda request: replies.pop(0) if "2 visits" in text_of(request) else 400
     log = evaluated(model="vllm/scripted", base_url=server.url, **one_patient)
     assert sorted(tools_called(log)) == ["gather_evidence", "gather_evidence", "record"]
@@ -111,7 +111,7 @@ def test_a_model_without_logprobs_calls_tools_and_states_its_probability(one_pat
             return ModelOutput.from_content("m", '{"percent": 40}')
         if not tools:
             return ModelOutput.from_content("m", '{"relevant": [], "keep": []}')
-        call = ("answer", answer("No", "lowers")) if messages[-1].role == "tool" else ("record", {"search": "gout"})
+        call = ("answer", answer("No")) if messages[-1].role == "tool" else ("record", {"search": "gout"})
         return ModelOutput.for_tool_call("m", *call)
 
     def counted(*asked):

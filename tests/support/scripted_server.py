@@ -17,15 +17,21 @@ def first_fit(schema):
         return {name: first_fit(part) for name, part in schema["properties"].items()}
     if schema["type"] == "array":
         return [first_fit(schema["items"])]
-    return 35 if schema["type"] == "integer" else "This bears on it."
+    return {"integer": 35, "number": 20}.get(schema["type"], "This bears on it.")
 
 
 def text_of(request):
     return "\n".join(message["content"] for message in request["messages"])
 
 
-def answer(verdict, direction, text="This bears on it.", cites=("C1",)):
-    return {"steps": [{"cites": list(cites), "text": text, "direction": direction}], "verdict": verdict}
+def answer(verdict, text="This bears on it.", cites=("C1",)):
+    """From a start of 4%, under the 5% where Yes begins."""
+    step = {"cites": list(cites), "text": text, "factor": 20 if verdict == "Yes" else 0.5}
+    return {"start": 4, "steps": [step], "weighing": {"cites": ["C1"], "text": "Little else counts."}}
+
+
+def asks_for_a_trace(schema):
+    return any(key in json.dumps(schema) for key in ("verdict", "weighing"))
 
 
 class Raw(NamedTuple):
@@ -64,7 +70,7 @@ class ScriptedServer(ThreadingHTTPServer):
         return [request for request in self.requests if "Patient:" in text_of(request)]
 
     def writings(self):
-        return [request for request in self.requests if "verdict" in json.dumps(request.get("response_format"))]
+        return [request for request in self.requests if asks_for_a_trace(request.get("response_format"))]
 
     def page(self, path, headers):
         return 200, {"data": [{"id": "scripted"}]}
@@ -77,7 +83,7 @@ class ScriptedServer(ThreadingHTTPServer):
         schema = request.get("response_format", {}).get("json_schema", {}).get("schema")
         choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Yes"}}
         if schema:
-            scripted = self.script(request) if "verdict" in json.dumps(schema) else None
+            scripted = self.script(request) if asks_for_a_trace(schema) else None
             if isinstance(scripted, Raw):
                 return scripted
             if isinstance(scripted, int):

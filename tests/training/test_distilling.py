@@ -41,6 +41,33 @@ def test_a_student_learns_to_rank_and_to_write_verified_steps_unconstrained(stud
     assert "calibrated risk" in run("show", "run").out
 
 
+def test_the_verdict_is_the_probabilitys_and_the_base_is_scored_too(student, synthetic, starter):
+    traces = [trace for trace in traced(synthetic, starter, student, "run", limit=30) if trace.steps]
+    assert {trace.verdict for trace in traces} == {True, False}
+    assert all(trace.verdict == (trace.calibrated_probability >= trace.yes_from) for trace in traces)
+    card = load_student(student).card
+    assert card.untuned.scores["auroc"].value < card.chosen.scores["auroc"].value
+
+
+def test_tuning_that_moves_nothing_is_said_not_to_help(teacher, small_base):
+    result = run(
+        "distill",
+        teacher,
+        "--base",
+        small_base,
+        "--out",
+        "s",
+        "--max-steps",
+        1,
+        "--learning-rate",
+        1e-30,
+        "--validation-size",
+        30,
+    )
+    assert "Tuning did not help" in result.out
+    assert "Tuning did not help" in Path("s/README.md").read_text()
+
+
 def test_the_folder_has_the_best_checkpoint_and_a_card_that_warns(student):
     card = load_student(student).card
     assert list(card.losses) == [250, 500]
@@ -67,7 +94,7 @@ def test_it_is_served_the_prompts_that_it_was_trained_on(
     whole = [View.of_trace(t, teaching.targets[t.target], "choices") for t in teaching.training if t.key in keys]
     assert len(whole) == 40
     assert any(reader.fitted(view) != view for view in whole) == (max_length == 210)
-    assert {reader.prompt(reader.fitted(view), explain=False)[0] for view in whole} <= asked
+    assert {reader.prompt(reader.fitted(view))[0] for view in whole} <= asked
 
 
 def test_the_score_alone_and_the_merged_student_give_the_same_probabilities(student, synthetic, starter):

@@ -61,8 +61,10 @@ class StudentPrompt(CasePrompt):
         """The steps for the verdict that its probability has decided."""
         if not self.fits:
             raise CallError(f"the least evidence does not fit the student's {self.student.card.max_length} tokens")
-        steps = read_reply(self.view, (await model.say(self.request(), max_tokens=REPLY_TOKENS[self.style])).text)
         verdict, like = decision.is_yes(raw), decision.line.reference(self.record) if decision.line else None
+        is_high = decision.chance(raw) > like if self.style == "prose" and like is not None else verdict
+        said = await model.say(self.student.reader.prompt(self.view, is_high), max_tokens=REPLY_TOKENS[self.style])
+        steps = read_reply(self.view, said.text)
         text = (
             f"The student's {'calibrated risk' if decision.line else 'probability'} is {percent(decision.chance(raw))}."
         )

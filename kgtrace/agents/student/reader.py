@@ -29,8 +29,8 @@ class Reader:
     def plain(self, text: str) -> str:
         return defused(text, self._specials)
 
-    def prompt(self, view: View, verdict: bool | None = None) -> list[Message]:
-        return [Message(role="user", content=self.plain(view.prompt(verdict)[0].content))]
+    def prompt(self, view: View, is_high: bool | None = None) -> list[Message]:
+        return [Message(role="user", content=self.plain(view.prompt(is_high)[0].content))]
 
     def fitted(self, view: View) -> View | None:
         """It leaves room for the longest reply, so the prompt does not depend on what the teacher wrote."""

@@ -58,14 +58,17 @@ class View:
             paths=_numbered("P", [item for item in items if isinstance(item, PathEvidence)]),
         )
 
-    def prompt(self, verdict: bool | None = None) -> list[Message]:
-        """Asks for Yes or No alone, or for the steps that explain a verdict."""
+    def prompt(self, is_high: bool | None = None) -> list[Message]:
+        """Asks for Yes or No alone, or for the steps that explain a verdict.
+
+        Prose explains why the risk is higher or lower than that of like people, since a new onset is seldom Yes.
+        """
         prose, codes = self.style == "prose", self.evidence.codes
         return render(
             _PROMPT,
             prose=prose,
-            explain=verdict is not None,
-            verdict=verdict,
+            explain=is_high is not None,
+            is_high=is_high,
             version=self.version,
             age=self.age,
             sex=self.sex,

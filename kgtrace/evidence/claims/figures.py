@@ -22,7 +22,8 @@ _NUMBER = re.compile(r"(?<![\w.^])(?<!\w-)\d+(?:,\d{3})*(?:\.\d+)?(?![\d^]|[a-z]
 _DECIMAL = r"(\d+(?:\.\d+)?)"
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
 _DATE = re.compile(
-    rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:(?P<first>\d\d?) )?(?P<month>{'|'.join(_MONTHS)})(?: (?P<day>\d\d?),)?(?: of)? (?P<year>\d{{4}})"
+    rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:(?P<first>\d\d?) )?(?P<month>{'|'.join(_MONTHS)})(?: (?P<day>\d\d?),)?"
+    rf"(?: of)? (?P<year>\d{{4}})"
 )
 _CODE = re.compile(r"\b[A-Z]\d\d(?:\.\w{1,4})?\b")
 _RATIO = re.compile(
@@ -39,7 +40,8 @@ _WORDED = {
     "halve[sd]": 0.5,
 }
 _VISITS = re.compile(
-    rf"(?i)\b(?:(all|any of|none of) (?:(?:the|his|her) )?)?({_COUNT}|both|either|single|only)( of {_COUNT})? (earlier |previous |prior )?(?:visit|admission)s?\b"
+    rf"(?i)\b(?:(all|any of|none of) (?:(?:the|his|her) )?)?({_COUNT}|both|either|single|only)( of {_COUNT})? "
+    r"(earlier |previous |prior )?(?:visit|admission)s?\b"
 )
 _AGE = re.compile(r"(?i)\b(?:aged?(?: of)? (\d+)|(\d+)[ -]years?[ -]old)")
 _WINDOW = re.compile(rf"(?i)\b(?:within|over|in the next) ({_COUNT}) (year|month|week|day)s?")

@@ -7,7 +7,8 @@ from kgtrace.evidence.claims.reading import Mention, ReadStep
 from kgtrace.schema import CodeEvidence, Problem
 
 _NO_LINK = (
-    r"(?!(?:is|are|was|were|has|have|had|not|no|with|without|of|to|for|in|at|than|which|that|but|from|by|and|or)\b)"
+    r"(?!(?:is|are|was|were|has|have|had|not|no|never|with|without|of|to|for|in|at|than|which|that|but|from|by|and|or"
+    r"|since|because|as|so|though|although|while|yet)\b)"
 )
 _WORDS = rf"(?:{_NO_LINK}[\w'-]+ ){{0,3}}"
 # The other members of a list, before a name and after it.
@@ -21,10 +22,12 @@ _ON_RECORD = r"(?:coded|recorded|diagnosed|present|documented|listed|on (?:the )
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:no|without|has neither|free of|lacks?|lack of|absence of|denies|never (?:had|been diagnosed with))"
     r"|(?:not|n't) (?:have|had|been (?:given|prescribed|diagnosed with)|on|taking|take|receive|given))"
-    rf"(?: (?:history|diagnosis|record|code) (?:of|for))? (?!his|her|other|further|new|more|longer|current|recent|active){_EARLIER}"
+    r"(?: (?:history|diagnosis|record|code) (?:of|for))? (?!his|her|other|further|new|more|longer|current|recent"
+    rf"|active){_EARLIER}"
 )
 _DENIED_AFTER = re.compile(
-    rf"{_LATER}{_VERB}(?:(?:n't| not| never)(?: been| yet| ever)* (?:{_ON_RECORD}|given|prescribed|measured)| absent| uncoded)"
+    rf"{_LATER}{_VERB}(?:(?:n't| not| never)(?: been| yet| ever)* (?:{_ON_RECORD}|given|prescribed|measured)"
+    r"| absent| uncoded)"
 )
 _NOT_NOW = re.compile(
     r"[^,;.]{0,40}\b(?:now|again|since|currently|(?:this|latest|present|current|last) (?:visit|stay|admission))"
@@ -32,19 +35,29 @@ _NOT_NOW = re.compile(
 _NOT_THEN = re.compile(r"[^,;.]{0,40}\b(?:before|earlier|previous|prior|first)\b")
 _ABSENT = re.compile(rf"{_LATER}{_VERB} (?:absent|ruled out|excluded)")
 _HAS = re.compile(
-    r"(?:\b(?:he|she|patient|they|who|and|but|also|already|now|still|currently) (?:has|have|had|takes|uses|receive[sd]|developed"
-    r"|suffers from|suffered|lives with|is (?:on|taking)|was given|(?:is|was|has been) (?:being )?(?:diagnosed with|treated for))"
-    r"(?: (?:had|developed|both))?|\b(?:his|her|patient's|existing|established|known|history of|record (?:shows|lists|has)))"
+    r"(?:\b(?:he|she|patient|they|who|and|but|also|already|now|still|currently) (?:has|have|had|takes|uses"
+    r"|receive[sd]|developed"
+    r"|suffers from|suffered|lives with|is (?:on|taking)|was given|(?:is|was|has been) (?:being )?"
+    r"(?:diagnosed with|treated for))"
+    r"(?: (?:had|developed|both))?|\b(?:his|her|patient's|existing|established|known|history of|record (?:shows"
+    r"|lists|has)))"
     rf" {_EARLIER}"
 )
-_IS_CODED = re.compile(rf"{_LATER}{_VERB} {_ON_RECORD}\b(?! (?:more|less|often|in (?:people|such|patients)))")
+_IS_CODED = re.compile(
+    rf"{_LATER}{_VERB} {_ON_RECORD}\b(?! (?:\w+ ){{0,2}}(?:more|less|often|in (?:people|such|patients|those)"
+    r"|together|alongside))"
+)
 _SUPPOSED = re.compile(r"\b(?:if|whether|may|might|could|would|unless|people who|those who|patients who)\b[^,;]*$")
 _NOT_A_CLAIM = re.compile(
     r"^(?: (?:risk|chance|factors?|tie|link|code|estimate|rate|screening|test)\b| (?:is|are|has) )"
 )
 _AS_SUBJECT = re.compile(r"(?:,|,? and|,? but) $")
+_ITS_VERB = re.compile(r"(?: itself| often| also| \w+ly)* (?:is|are|was|were|has|have|go|tend|may|can|could|\w+s)\b")
+# Only what the patient has can raise their risk. "Raises the risk of gout" is a fact about anyone.
+_ADDS = re.compile(r" (?:also )?(?:(?:raises|increases|adds to) (?:the|his|her) risk\b(?! of| for)|counts most)")
 _OF_RELATIVE = re.compile(
-    r"\b(?:family history of|(?:mother|father|sister|brother|parent|sibling|relative|family member)s?(?:'s| (?:has|have|had|with)))"
+    r"\b(?:family history of|(?:mother|father|sister|brother|parent|sibling|relative|family member)s?(?:'s| "
+    r"(?:has|have|had|with)))"
     rf" {_EARLIER}"
 )
 _OF_FAMILY = re.compile(r"\b(?:famil|relative|mother|father|parent|sibling)")
@@ -53,11 +66,13 @@ _PAST = re.compile(
     r"|survivor|sequelae?|late effects?|residual|after)\b"
 )
 _OVER_BEFORE = re.compile(
-    r"\b(?:past|former|previous|earlier|prior|old|resolved|remote|(?:used to|no longer|once|formerly|previously) ha[sdv]e?"
+    r"\b(?:past|former|previous|earlier|prior|old|resolved|remote|(?:used to|no longer|once|formerly"
+    r"|previously) ha[sdv]e?"
     r"|recovered from|no longer takes|stopped) (?:an? )?(?:episode of |history of )?$"
 )
 _OVER_AFTER = re.compile(
-    rf"{_LATER}(?:,? (?:which|that|but it|but this))?(?:{_VERB})?(?: (?:coded|recorded|noted|given|only|since|now|long))*"
+    rf"{_LATER}(?:,? (?:which|that|but it|but this))?(?:{_VERB})?(?: (?:coded|recorded|noted|given|only|since|now"
+    r"|long))*"
     r" (?:resolved|cleared|in remission|in the past|no longer|years ago|previously|a past"
     r"|(?:only )?(?:at|from|on) (?:only )?(?:an|the|a|one) (?:earlier|previous|prior|past) (?:visit|admission|stay))"
 )
@@ -66,8 +81,10 @@ _NOW_BEFORE = re.compile(
 )
 _NOW_AFTER = re.compile(
     rf"{_LATER}(?:{_VERB})?(?: (?:coded|recorded|present|noted|again|still))*"
-    r" (?:now|currently|today|(?:at|during|in) (?:this|the (?:current|latest|present)|(?:his|her) (?:current|latest)) (?:visit|stay|admission)"
-    r"|at (?:both|all|every|each)\b)|^ (?:is|are) (?:now|currently|still) (?:coded|present|active)"
+    r" (?:now|currently|today|(?:at|during|in) (?:this|the (?:current|latest|present)|(?:his|her) (?:current"
+    r"|latest)) (?:visit|stay|admission)"
+    r"|at (?:both|all|every|each)\b(?! (?:\w+ )?(?:earlier|previous|prior)))|^ (?:is|are) (?:now|currently"
+    r"|still) (?:coded|present|active)"
 )
 _VALUE = re.compile(r"(?: \w+){0,2} (?:of|was|is|at) (?:only )?\d")
 _LEVELS = {
@@ -103,18 +120,19 @@ def _is_claimed(mention: Mention) -> bool:
     """Whether the sentence says that the patient has it."""
     if _SUPPOSED.search(mention.before):
         return False
-    if _IS_CODED.search(mention.after):
+    if _IS_CODED.search(mention.after) or (
+        _ADDS.match(mention.after) and not re.search(r"\b(?:of|for|to) ", mention.before[-30:])
+    ):
         return True
-    starts_clause = _AS_SUBJECT.search(mention.before) and re.match(
-        r"[^,;.§]{0,40}\b(?:is|are|was|has|goes|\w+s)\b", mention.after
-    )
+    starts_clause = _AS_SUBJECT.search(mention.before) and _ITS_VERB.match(mention.after)
     is_other = _NOT_A_CLAIM.search(mention.after) and not re.search(r"\b(?:his|her|patient's) $", mention.before)
     is_risk = re.match(r" (?:risk|chance)", mention.after) or re.search(r"\b(?:risk|chance|no) \w* ?$", mention.before)
     return bool(_HAS.search(mention.before)) and not (is_other or is_risk or starts_clause)
 
 
 def _is_subject(mention: Mention) -> bool:
-    return bool(re.match(_VERB, mention.after)) and not _SUPPOSED.search(mention.before)
+    is_general = re.search(r"\b(?:often|common|usually|people|patients)\b", mention.after)
+    return bool(re.match(_VERB, mention.after)) and not (is_general or _SUPPOSED.search(mention.before))
 
 
 def _uncited(step: ReadStep, mention: Mention) -> Iterator[Problem]:

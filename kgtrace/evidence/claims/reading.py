@@ -72,4 +72,9 @@ class ReadStep:
         return [code for code in self.codes if self.sources.names(code).cover(thing)]
 
     def problem(self, kind: str, detail: str) -> Problem:
-        return Problem(kind=kind, detail=f"step {self.number} {detail}")
+        return Problem(kind=kind, detail=f"step {self.number}{' (the weighing)' * self.weighs} {detail}")
+
+    @property
+    def weighs(self) -> bool:
+        """Whether it weighs the other steps, and so may speak of their paths."""
+        return self.step.factor is None and self.step.direction == "neutral"

@@ -41,7 +41,20 @@ _SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|MRI|HIV|[
 _PLAIN = frozenset(
     map(
         stems,
-        ["pad", "pe", "falls", "ache", "tension", "alcohol", "drinking", "infarct", "confusion", "aging", "exposure"],
+        [
+            "pad",
+            "pe",
+            "falls",
+            "ache",
+            "tension",
+            "alcohol",
+            "drinking",
+            "infarct",
+            "confusion",
+            "aging",
+            "exposure",
+            "hand",
+        ],
     )
 )
 # The ICD-10 codes that a name such as "joint disease" stands for.
@@ -59,6 +72,7 @@ _ORGANS = {
     }.items()
     for organ in organs.split()
 }
+_ILLNESS = re.compile(r" (?:disease|disorder)s?\b")
 _LONGEST = 7
 
 
@@ -97,7 +111,9 @@ class Things:
             kind = max(lengths, key=lengths.__getitem__)
             if length := lengths[kind]:
                 start, end = words[place].start(), words[place + length - 1].end()
-                yield self._thing(sentence[start:end], kind, start, end)
+                tail = _ILLNESS.match(sentence, end) if kind == "condition" else None
+                yield self._thing(sentence[start:end], kind, start, tail.end() if tail else end)
+                place += bool(tail)
             place += length or 1
 
     def _longest(self, sentence: str, words: list[re.Match[str]], known: dict[str, list[str]]) -> int:

@@ -15,21 +15,25 @@ _SOME = (
 _TIED = r"(?:associated|linked|tied|goes|go|comes?) (?:with|to) "
 _WORDS: dict[Direction, re.Pattern[str]] = {
     "raises": re.compile(
-        rf"\b(?:{_TIED}{_SOME}(?:higher|greater|increased|raised|more)\b|(?:rais|increas|elevat)(?:e|es|ing) {_SOME}{_RISK}"
+        rf"\b(?:{_TIED}{_SOME}(?:higher|greater|increased|raised|more)\b|(?:rais|increas|elevat)(?:e|es"
+        rf"|ing) {_SOME}{_RISK}"
         r"|\bmakes? [\w§ ]{1,40} more likely|is a (?:\w+ )?risk factor)"
     ),
     "lowers": re.compile(
-        rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
+        rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b(?! (?:activity|exercise|mobility"
+        rf"|movement|sleep|physical))|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
         r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against"
         r"|less (?:common|likely|frequent|often)\b[^.;]{0,25}\b(?:in|among) (?:such|people|those|patients))"
     ),
 }
 _NEGATED = re.compile(r"(?:\b(?:not|no|never|neither|nor|nothing|none|without|rather than|hardly)|n't)\b[^,;]{0,40}$")
 _NO_TIE = re.compile(
-    r"\b(?:is|are)(?: not|n't) (?:associated|linked)|\b(?:has|have|shows?) no (?:association|tie|link)|\bgraph (?:has|shows|lists) no"
+    r"\b(?:is|are)(?: not|n't) (?:associated|linked)|\b(?:has|have|shows?) no (?:association|tie|link)|\bgraph "
+    r"(?:has|shows|lists) no"
 )
 _CAUSES = re.compile(
-    r"\b(?:caus(?:es?|ing)|(?:a|the|an?) (?:\w+ )?(?:cause|driver|trigger) of|lead(?:s|ing)? (?:directly )?to|led to|results? in|resulting in"
+    r"\b(?:caus(?:es?|ing)|(?:a|the|an?) (?:\w+ )?(?:cause|driver|trigger) of|lead(?:s|ing)? (?:directly )?to"
+    r"|led to|results? in|resulting in"
     r"|brings? (?:on|about)|induces?|triggers?|produces?|gives? rise to|responsible for|drives?|provokes?|creates?)"
     r" (?:(?:his|her|an?|the|new|later|future|them|people|patients|to|develop|get|onset|development|of) )*"
 )
@@ -40,12 +44,15 @@ _CAUSED = re.compile(
 _CAUSAL = re.compile(r"\bcausal(?:ly)?\b|\b(?:causes?|leads? to|triggers?) (?:it|this|the (?:disease|condition))\b")
 _CAUSAL_RELATIONS = ("can_cause", "causes", "contributes_to", "promotes_condition", "drug_effect", "has_side_effect")
 _CERTAIN = re.compile(
-    r"\b(?:will (?:certainly|definitely|surely|inevitably|always|never)|(?:certain|bound|sure|guaranteed) to|guarantees?|inevitable|proves?)\b"
+    r"\b(?:will (?:certainly|definitely|surely|inevitably|always|never)|(?:certain|bound|sure|guaranteed) to"
+    r"|guarantees?|inevitable|proves? that)\b"
 )
 _VERDICT = re.compile(r"\b(?:verdict|answer) (?:is|should be) (yes|no)\b|\bwill (not )?be coded\b")
 _MEASURED = re.compile(
-    r"\b(?:(?:tie|estimate|association|link|effect|figure)s? (?:is|are|was|were) (?:\w+ )?measured|measured (?:\w+ ){0,2}(?:tie|estimate|association|link|effect)"
-    r"|(?:by|in|from) (?:an? )?(?:\w+ )?(?:measured|stud(?:y|ies)|trials?|cohorts?)|(?:stud(?:y|ies)|trials?) (?:\w+ )?(?:found|show))"
+    r"\b(?:(?:tie|estimate|association|link|effect|figure)s? (?:is|are|was|were) (?:(?!not|never)\w+ )?measured"
+    r"|measured (?:\w+ ){0,2}(?:tie|estimate|association|link|effect)"
+    r"|(?:by|in|from) (?:an? )?(?:\w+ )?(?:measured|stud(?:y|ies)|trials?|cohorts?)|(?:stud(?:y|ies)|trials?) "
+    r"(?:\w+ )?(?:found|show))"
 )
 _TRIAL = re.compile(r"\b(?:randomi[sz]ed|meta-analys|trials?\b)")
 _OF_GRAPH = re.compile(r"\bgraph (?:\w+ )?(?:shows|links|ties|associates|lists|records|gives)(?! no)")
@@ -60,11 +67,10 @@ def check_ties(step: ReadStep, verdict: bool) -> Iterator[Problem]:
     yield from _sources(step, text)
     if certain := _affirmed(_CERTAIN, text):
         yield step.problem("overstated", f"says {certain!r} of what is only a chance")
-    if (said := _VERDICT.search(text)) and not re.search(r"\b(?:if|whether|that|likely)\b", text[: said.start()]):
-        if (said[1] == "yes" if said[1] else not said[2]) != verdict:
-            yield step.problem(
-                "verdict-contradicted", f"says {said[0]!r}, and the verdict is {'Yes' if verdict else 'No'}"
-            )
+    said = _VERDICT.search(text)
+    is_stated = said and not re.search(r"\b(?:if|whether|that|likely)\b", text[: said.start()])
+    if said and is_stated and (said[1] == "yes" if said[1] else not said[2]) != verdict:
+        yield step.problem("verdict-contradicted", f"says {said[0]!r}, and the verdict is {'Yes' if verdict else 'No'}")
 
 
 def _affirmed(pattern: re.Pattern[str], text: str) -> str | None:
@@ -151,14 +157,12 @@ def _causes(step: ReadStep, text: str) -> Iterator[Problem]:
 
 def _sources(step: ReadStep, text: str) -> Iterator[Problem]:
     origins = {effect.origin for effect in step.effects}
-    # A step that weighs the others may speak of their paths.
-    is_weighing = step.step.factor is None and step.step.direction == "neutral"
-    if (measured := _affirmed(_MEASURED, text)) and (origins == {"model-written"} or not (step.paths or is_weighing)):
-        if not (is_weighing and len(step.codes) > len(step.paths)):
+    if (measured := _affirmed(_MEASURED, text)) and (origins == {"model-written"} or not (step.paths or step.weighs)):
+        if not (step.weighs and len(step.codes) > len(step.paths)):
             yield step.problem("wrong-source", f"says {measured!r}, but cites no measured effect")
     elif (trial := _affirmed(_TRIAL, text)) and origins and "paper" not in origins:
         yield step.problem("wrong-source", f"says {trial!r}, but its path is from no such study")
-    elif "model-written" in text and "model-written" not in origins and not is_weighing:
+    elif "model-written" in text and "model-written" not in origins and not step.weighs:
         yield step.problem("wrong-source", "speaks of a model-written estimate, and cites none")
-    elif (graph := _affirmed(_OF_GRAPH, text)) and not (step.paths or is_weighing):
+    elif (graph := _affirmed(_OF_GRAPH, text)) and not (step.paths or step.weighs):
         yield step.problem("wrong-citation", f"says {graph!r}, and cites no path")

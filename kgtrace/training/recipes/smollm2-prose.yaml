@@ -2,5 +2,4 @@
 base: HuggingFaceTB/SmolLM2-135M-Instruct
 epochs: 1
 repeats: 4
-no-per-yes: 10
 checks: 1
