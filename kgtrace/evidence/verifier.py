@@ -14,6 +14,8 @@ from kgtrace.evidence.claims.reading import ReadStep
 from kgtrace.evidence.claims.sources import Sources
 from kgtrace.evidence.claims.things import Things
 from kgtrace.evidence.claims.ties import check_ties
+from kgtrace.evidence.claims.timing import check_timing
+from kgtrace.evidence.claims.values import check_values
 from kgtrace.evidence.gather import target_is_uncoded
 from kgtrace.evidence.mentions import Mention, find_mentions
 from kgtrace.evidence.sentences import say_basis
@@ -149,7 +151,13 @@ class Verifier:
         if written := [(number, step) for number, step in enumerate(steps, 1) if step.author == "model"]:
             sources = Sources(self._things, chart, target, evidence)
             for step in (ReadStep(*numbered, sources) for numbered in written):
-                yield from chain(check_naming(step), check_figures(step), check_ties(step, verdict))
+                yield from chain(
+                    check_naming(step),
+                    check_timing(step),
+                    check_values(step),
+                    check_figures(step),
+                    check_ties(step, verdict),
+                )
 
     @cached_property
     def _things(self) -> Things:

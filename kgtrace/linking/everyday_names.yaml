@@ -16,7 +16,7 @@ gastrointestinal hemorrhage: [gib, gi bleed, gi bleeds, gi bleeding, gi hemorrha
 heart conduction disorder: [conduction disorder, conduction disease, conduction problem, conduction defect, heart block,
                             av block]
 heart failure: [hf, chf, hfref, hfpef]
-hyperlipidemia: [hld, high cholesterol, dyslipidemia, high lipids]
+hyperlipidemia: [hld, high cholesterol, dyslipidemia, high lipids, lipid disorder, lipid disorders]
 hypothyroidism: [hypothyroid, underactive thyroid]
 influenza: [flu]
 low back pain: [back pain, lbp, lower back pain]

@@ -105,6 +105,11 @@ class Lexicon:
         codes = (code for name, codes in self._codes.items() if " " not in name for code in codes)
         return {tidy(title_of(*code) or "").lower().removesuffix(" mellitus") for code in codes}
 
+    @cached_property
+    def words_of_titles(self) -> set[str]:
+        """The stems in ICD's titles."""
+        return {word for title in self._codes for word in title.split()}
+
     def codes_for(self, node: Node) -> list[tuple[System, str]]:
         """The ICD codes whose title is this node's name."""
         return self.codes_named(node.name)

@@ -1,37 +1,24 @@
-"""Whether each number and date in a step is in what it cites."""
+"""Whether each number in a step is in what it cites."""
 
-import calendar
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from kgtrace.cohort.codes import clean_code
-from kgtrace.evidence.claims.reading import ReadStep
-from kgtrace.evidence.effects import say_details, say_size
-from kgtrace.evidence.sentences import evidence_line, say_code
+from kgtrace.evidence.claims.reading import COUNT, ReadStep, count_of, is_among
+from kgtrace.evidence.claims.timing import DATE, SPAN
+from kgtrace.evidence.effects import say_size
+from kgtrace.evidence.sentences import say_code
 from kgtrace.schema import Effect, Problem
 
-_COUNTS = dict(
-    zip(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"],
-        range(1, 13),
-        strict=True,
-    )
-)
-_COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})"
 _NUMBER = re.compile(r"(?<![\w.^])(?<!\w-)\d+(?:,\d{3})*(?:\.\d+)?(?![\d^]|[a-z]\d)")
 _DECIMAL = r"(\d+(?:\.\d+)?)"
-_MONTHS = [name.lower() for name in calendar.month_name[1:]]
-_DATE = re.compile(
-    rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:(?P<first>\d\d?) )?(?P<month>{'|'.join(_MONTHS)})(?: (?P<day>\d\d?),)?"
-    rf"(?: of)? (?P<year>\d{{4}})"
-)
 _CODE = re.compile(r"\b[A-Z]\d\d(?:\.\w{1,4})?\b")
 _RATIO = re.compile(
     rf"(?i)\b(relative risk|(?:hazard|odds|risk) ratio|RR|HR)s?(?: (?:of|is|was|about|around|near|=))* {_DECIMAL}"
 )
 _MEASURES = {"rr": "relative risk", "risk ratio": "relative risk", "hr": "hazard ratio"}
 _TIMES = re.compile(
-    rf"(?i)(?:{_DECIMAL} to )?(\d+(?:\.\d+)?|{_COUNT})(?: or more)?[ -]?(?:times|fold)\b(?! (?:at|in|over|a day))"
+    rf"(?i)(?:{_DECIMAL} to )?(\d+(?:\.\d+)?|{COUNT})(?: or more)?[ -]?(?:times|fold)\b(?! (?:at|in|over|a day))"
 )
 _WORDED = {
     "doubl(?:e|es|ed|ing)|twice (?:as|the)": 2,
@@ -40,25 +27,17 @@ _WORDED = {
     "halve[sd]": 0.5,
 }
 _VISITS = re.compile(
-    rf"(?i)\b(?:(all|any of|none of) (?:(?:the|his|her) )?)?({_COUNT}|both|either|single|only)( of {_COUNT})? "
+    rf"(?i)\b(?:(all|any of|none of) (?:(?:the|his|her) )?)?({COUNT}|both|either|single|only)( of {COUNT})? "
     r"(earlier |previous |prior )?(?:visit|admission)s?\b"
 )
 _AGE = re.compile(r"(?i)\b(?:aged?(?: of)? (\d+)|(\d+)[ -]years?[ -]old)")
-_WINDOW = re.compile(rf"(?i)\b(?:within|over|in the next) ({_COUNT}) (year|month|week|day)s?")
+_WINDOW = re.compile(rf"(?i)\b(?:within|over|in the next) ({COUNT}) (year|month|week|day)s?")
 
 
 def check_figures(step: ReadStep) -> Iterator[Problem]:
     sources = step.sources
-    record, text = sources.chart.record, step.text
-    lines = " ".join(
-        evidence_line(item, record, sources.target.name, record.dates).partition(": ")[2] for item in step.items
-    )
-    lines += " ".join(["", sources.target.name, sources.target.horizon or "", *map(say_details, step.effects)])
-    days = [*re.findall(r"\d{4}-\d\d-\d\d", lines), *filter(None, [record.at]), *record.dates[:1]]
-    for date in _DATE.finditer(text):
-        if not any(day.startswith(_in_digits(date)) for day in days):
-            yield step.problem("wrong-date", f"gives the date {date[0]}, which is in nothing that it cites")
-    text = _DATE.sub(" ", text)
+    record, lines, text = sources.chart.record, step.lines, SPAN.sub(" ", DATE.sub(" ", step.text))
+    years = [int(day[:4]) for day in re.findall(r"\d{4}-\d\d-\d\d", lines)]
     for code in _CODE.findall(text):
         is_known = code in sources.items or any(own.code.startswith(clean_code(code)) for own in step.codes)
         if not (is_known or code in lines or sources.target.matches("icd10", clean_code(code))):
@@ -70,24 +49,17 @@ def check_figures(step: ReadStep) -> Iterator[Problem]:
     for cited in step.codes:
         is_icd9 = cited.system == "icd9"
         lines = lines if is_icd9 else lines.replace(say_code(cited), cited.title or "")
-    lines = _DATE.sub(" ", lines).replace("95% interval", "interval" + " 95" * ("95" in text and "%" in text))
-    known = [*_values(lines), *(int(day[:4]) for day in days), *_exact(step), record.visits, record.age or 0]
+    lines = DATE.sub(" ", lines).replace("95% interval", "interval" + " 95" * ("95" in text and "%" in text))
+    known = [*_values(lines), *years, *_exact(step), record.visits, record.age or 0]
     for pattern in (_RATIO, _TIMES, _VISITS, _CODE, re.compile(r"(?i)\btype [12]")):
         text = pattern.sub(" ", text)
     percents = [100 * abs(effect.value - 1) for effect in step.effects]
     for found in _NUMBER.finditer(text):
         is_share = re.match(r" ?(?:%|percent) (?:higher|lower|more|less|greater)", text[found.end() :])
-        if not _is_among(found[0], percents if is_share else known, 5 if is_share else 0):
+        if not is_among(found[0], percents if is_share else known, 5 if is_share else 0):
             wrong.append(found[0])
     for figure in dict.fromkeys(wrong):
         yield step.problem("wrong-number", f"says {figure.strip()!r}, which is not so in what it cites")
-
-
-def _in_digits(date: re.Match[str]) -> str:
-    if not date["month"]:
-        return date[0]
-    day = date["first"] or date["day"]
-    return f"{date['year']}-{_MONTHS.index(date['month'].lower()) + 1:02}" + (f"-{int(day):02}" if day else "")
 
 
 def _values(text: str) -> Iterator[float]:
@@ -100,15 +72,7 @@ def _exact(step: ReadStep) -> Iterator[float]:
 
 
 def _count(word: str) -> float:
-    return (
-        _COUNTS.get(word.lower()) or {"both": 2, "either": 2, "single": 1, "only": 1}.get(word.lower()) or float(word)
-    )
-
-
-def _is_among(said: str, values: Iterable[float], slack: float = 0) -> bool:
-    """As it is, or rounded to the digits that were written."""
-    half = 0.5 * 10 ** -len(said.partition(".")[2]) + 1e-9
-    return any(abs(float(said.replace(",", "")) - value) <= max(half, slack) for value in values)
+    return {"both": 2, "either": 2, "single": 1, "only": 1}.get(word.lower()) or count_of(word)
 
 
 def _sizes(effect: Effect) -> list[float]:
@@ -120,12 +84,12 @@ def _ratios(step: ReadStep, text: str) -> Iterator[str]:
     measured = [effect for effect in step.effects if effect.origin != "model-written"]
     for found in _RATIO.finditer(text):
         measure = _MEASURES.get(found[1].lower(), found[1].lower())
-        if not _is_among(found[2], (effect.value for effect in measured if effect.measure == measure)):
+        if not is_among(found[2], (effect.value for effect in measured if effect.measure == measure)):
             yield found[0]
     for found in _TIMES.finditer(text):
         said = [number if number[0].isdigit() else f"{_count(number):g}" for number in found.groups() if number]
         fitting = (_sizes(e) if len(said) > 1 or e not in measured else [e.value] for e in step.effects)
-        if not any(all(_is_among(number, sizes) for number in said) for sizes in fitting):
+        if not any(all(is_among(number, sizes) for number in said) for sizes in fitting):
             yield found[0]
     for words, size in _WORDED.items():
         sizes = [effect.value for effect in measured] or [size for effect in step.effects for size in _sizes(effect)]
@@ -158,6 +122,8 @@ def _visits(step: ReadStep, text: str) -> Iterator[str]:
 
 def _windows(text: str, lines: str) -> Iterator[str]:
     """The time over which a study looked."""
+    if "next year" in text and "within" in lines and "next year" not in lines:
+        yield "next year"
     for found in _WINDOW.finditer(text):
         count, unit = _count(found[1]), found[2].lower()
         if f"{count:g} {unit}" not in lines and not (count == 1 and f"next {unit}" in lines):

@@ -1,17 +1,43 @@
 """A step as sentences, in which each thing that is named stands as a mark, so that patterns can see past names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from kgtrace.evidence.claims.sources import Sources
-from kgtrace.evidence.claims.things import Thing
+from kgtrace.evidence.claims.things import Thing, terms_of
+from kgtrace.evidence.effects import say_details
+from kgtrace.evidence.mentions import WORD, is_generic
+from kgtrace.evidence.sentences import evidence_line
+from kgtrace.linking.terms import MODIFIERS, Terms
+from kgtrace.linking.titles import illness
 from kgtrace.schema import AbsentEvidence, CodeEvidence, Effect, Item, PathEvidence, Problem, Step
 
 MARK = "§"
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)%A-Z][.!?])\s+(?=[A-Z\"])(?<!E\. )")
+_CLAUSE_END = re.compile(
+    r"[;:(]|, (?:and|so|yet|which|as|with)\b|\b(?:but|though|although|while|whereas|because|since)\b"
+    r"| and (?=(?:has|had|is|was|he|she|it|his|her|the|this|there)\b)"
+)
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})"
+# Words of titles that are too common in a sentence to point at a code.
+_USUAL = terms_of(
+    "other encounter history personal long term current use care visit blood level count finding general examination"
+    " mention without not elsewhere classified problem test total mean high low"
+)
 _IDS = re.compile(r"\s*[(\[](?:[CAP]\d+[, ]*(?:and )?)+[)\]]")
+
+
+def count_of(word: str) -> float:
+    return _COUNTS.index(word.lower()) + 1 if word.lower() in _COUNTS else float(word)
+
+
+def is_among(said: str, values: Iterable[float], slack: float = 0, share: float = 0) -> bool:
+    """As it is, or rounded to the digits that were written."""
+    half = 0.5 * 10 ** -len(said.partition(".")[2]) + 1e-9
+    return any(abs(float(said.replace(",", "")) - value) <= max(half, slack, share * value) for value in values)
 
 
 @dataclass(frozen=True)
@@ -21,6 +47,15 @@ class Mention:
     thing: Thing
     before: str
     after: str
+    sentence: str
+
+    @cached_property
+    def clause_before(self) -> str:
+        return _CLAUSE_END.split(self.before)[-1]
+
+    @cached_property
+    def clause_after(self) -> str:
+        return _CLAUSE_END.split(self.after)[0]
 
 
 @dataclass(frozen=True)
@@ -42,11 +77,51 @@ class ReadStep:
         return [mention for sentence in self.sentences for mention in self.mentions_in(sentence)]
 
     def mentions_in(self, sentence: str) -> Iterator[Mention]:
-        things = self.sources.things.in_sentence(sentence)
+        things = self._things_in(sentence)
         edges = [0, *(edge for thing in things for edge in (thing.start, thing.end)), len(sentence)]
         between = [sentence[start:end].lower() for start, end in zip(edges[::2], edges[1::2], strict=True)]
         for place, thing in enumerate(things, 1):
-            yield Mention(thing, MARK.join(between[:place]), MARK.join(between[place:]))
+            yield Mention(thing, MARK.join(between[:place]), MARK.join(between[place:]), sentence.lower())
+
+    def _things_in(self, sentence: str) -> list[Thing]:
+        """Besides the known names, any words from the title of a cited code point at that code."""
+        known = self.sources.things.in_sentence(sentence)
+        titles: list[Thing] = []
+        for word in WORD.finditer(sentence):
+            terms = terms_of(word[0]) - _USUAL - MODIFIERS
+            is_free = not any(thing.start <= word.start() < thing.end for thing in known)
+            if (
+                terms
+                and is_free
+                and not is_generic(word[0])
+                and not word[0][0].isdigit()
+                and any(terms <= title for title in self._titles)
+            ):
+                start = word.start()
+                if (
+                    titles
+                    and titles[-1].end + 1 == start
+                    and any(terms | titles[-1].names[0] <= title for title in self._titles)
+                ):
+                    terms, start = terms | titles[-1].names[0], titles.pop().start
+                titles.append(Thing(sentence[start : word.end()], "title", start, word.end(), (terms,)))
+        return sorted([*known, *titles], key=lambda thing: thing.start)
+
+    @cached_property
+    def _titles(self) -> list[Terms]:
+        return [terms_of(illness(code.title)) - self.sources.of_target.terms for code in self.codes if code.title]
+
+    def codes_near(self, sentence: str, place: int) -> list[CodeEvidence]:
+        """The cited codes of the last thing that is named before this place, or else of the first after it."""
+        named = [(thing.start, codes) for thing in self._things_in(sentence) if (codes := self.codes_of(thing))]
+        return next((codes for start, codes in reversed(named) if start < place), named[0][1] if named else [])
+
+    @cached_property
+    def lines(self) -> str:
+        """All that the model was told of what the step cites."""
+        record, target = self.sources.chart.record, self.sources.target
+        lines = (evidence_line(item, record, target.name, record.dates).partition(": ")[2] for item in self.items)
+        return " ".join([*lines, target.name, target.horizon or "", *map(say_details, self.effects)])
 
     @cached_property
     def items(self) -> list[Item]:

@@ -22,6 +22,7 @@ _CLASSES = {
     "statin": r"statin",
     "steroid": r"(?:tisone|nisone|solone|methasone|sonide|steroid)",
     "opioid": r"(?:codone|morph|fentanyl|tramadol|methadone|opiate|opioid)",
+    "anticoagulant": r"(?:warfarin|parin|xaban|gatran|anticoagul)",
     "nsaid": r"(?:profen|naproxen|ketorolac|coxib|aspirin|non-?steroidal)",
 }
 
@@ -45,6 +46,13 @@ class Names:
         """Whether the thing is this, or a broader name for it. A bare category also covers what lies within it."""
         if drugs := _CLASSES.get(thing.text.lower().removesuffix("s").removeprefix("cortico")):
             return bool(re.search(drugs, " ".join(self.texts).lower()))
+        if thing.kind == "gene":
+            # Letters that no graph knows as a gene may be a title's initials, as ADHD is.
+            initials = ("".join(word[0] for word in re.findall(r"[a-z]+", text.lower())) for text in self.texts)
+            if thing.text.isalpha() and any(re.search(".?.?".join(thing.text.lower()), each) for each in initials):
+                return True
+        if thing.kind == "condition" and len(thing.text) > 8 and thing.text[:-1].lower() in " ".join(self.texts).lower():
+            return True
         own = thing.names[0]
         if any(len(pair & own) == len(pair & self.terms) == 1 and pair & own != pair & self.terms for pair in _RIVALS):
             return False
@@ -66,6 +74,7 @@ class Names:
 class Sources:
     def __init__(self, things: Things, chart: Chart, target: Target, evidence: Evidence) -> None:
         self.things, self.chart, self.target, self.items = things, chart, target, evidence.by_id()
+        self.never = next((item.id for item in evidence.absent if item.is_target), None)
         self._names: dict[str, Names] = {}
 
     def names(self, item: Item) -> Names:

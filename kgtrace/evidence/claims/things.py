@@ -15,7 +15,8 @@ from kgtrace.graph.store import atlas
 from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.lexicon import Lexicon
 from kgtrace.linking.terms import Terms, read
-from kgtrace.linking.words import Stems, stems
+from kgtrace.linking.titles import tidy
+from kgtrace.linking.words import Stems, stem, stems
 from kgtrace.schema import Coding
 
 
@@ -23,20 +24,29 @@ def terms_of(text: str) -> Terms:
     return read(text).terms
 
 
-Kind = Literal["condition", "drug", "test", "gene"]
+Kind = Literal["condition", "drug", "test", "gene", "title"]
 # The endings of generic names, by which a drug is known that no graph at hand lists.
 _DRUG = re.compile(
     r"(?i)\w{2,}(?:pril|sartan|olol|vedilol|statin|dipine|prazole|tidine|mycin|cillin|floxacin|cycline|conazole|parin"
     r"|xaban|gatran|gliflozin|gliptin|glutide|glitazone|formin|semide|thiazide|tisone|nisone|solone|methasone|oxetine"
     r"|alopram|azepam|azolam|apine|peridol|peridone|triptyline|profen|coxib|codone|morphone|dronate|[iuo]mab|tinib|ovir"
-    r"|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)|cef\w{4,}|statins?|(?:cortico)?steroids?|opioids|nsaids?"
+    r"|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)|cef\w{4,}|anticoagulants?|statins?|(?:cortico)?steroids?|opioids|nsaids?"
     r"|digoxin|lithium|methotrexate|tamoxifen|morphine|fentanyl|tramadol|gabapentin|ibuprofen|tacrolimus|cyclosporine"
 )
 # PrimeKG lists these among its drugs.
 _NO_DRUGS = re.compile(r"(?i)water|oxygen|alcohol|nicotine|tobacco|cholesterol|protein|urea|air|blood|serum|salt|sugar")
-_GENE = re.compile(r"[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9]+)?")
-_OF_GENES = re.compile(r"(?i)\b(genes?|variants?|mutations?|alleles?|genotype|carrier|carries)\b")
-_SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|MRI|HIV|[A-Z]\d{1,4}[A-Z]?")
+# After such words, one that ends like a drug and is in no title of ICD is a drug too.
+_TAKEN = re.compile(
+    r"(?i)\b(?:tak(?:es|ing)|took|on|receiv\w+|given|prescribed|started|treated with|uses)(?: \w+,)*(?: \w+ and| and)? $"
+)
+_LIKE_A_DRUG = re.compile(
+    r"(?!routine|baseline|medicin|moderate|accurate|separate|someone)[a-z]{5,}(?:ate|ole|ine|ide|ol|in|one|am|ium|ib|ix)"
+)
+_LIKE_AN_ILLNESS = re.compile(
+    r"(?i)(?!diagnosis|prognosis)[a-z]{3,}(?:itis|osis|a?emia|opathy|algia|penia|uria|plegia|iasis)"
+)
+_GENE = re.compile(r"[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9]+\b)?(?=$|-[a-z]{3})")
+_SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|CT|ENT|GI|MRI|HIV|[A-Z]\d{1,4}[A-Z]?")
 # Everyday words that a graph or ICD also has as the name of a condition.
 _PLAIN = frozenset(
     map(
@@ -104,9 +114,10 @@ class Things:
             next_words = words[place : place + _LONGEST]
             lengths: dict[Kind, int] = {
                 "test": self._longest(sentence, next_words, self._tests),
-                "condition": name_length(sentence, next_words, self._is_condition),
-                "drug": self._longest(sentence, next_words, self._drugs) or bool(_DRUG.fullmatch(words[place][0])),
-                "gene": self._is_gene(words[place][0], sentence),
+                "condition": name_length(sentence, next_words, self._is_condition)
+                or bool(_LIKE_AN_ILLNESS.fullmatch(words[place][0])),
+                "drug": self._longest(sentence, next_words, self._drugs) or self._is_drug(words[place]),
+                "gene": self._is_gene(words[place][0]),
             }
             kind = max(lengths, key=lengths.__getitem__)
             if length := lengths[kind]:
@@ -122,17 +133,26 @@ class Things:
 
     def _is_condition(self, text: str) -> bool:
         is_known = text.lower() in SAME or self._atlas.names_one(text) or self._lexicon.names_one(text)
-        return is_known and stems(text) not in _PLAIN
+        return is_known and stems(text) not in _PLAIN and "screening" not in text.lower()
 
-    def _is_gene(self, word: str, sentence: str) -> bool:
-        is_symbol = _GENE.fullmatch(word) and not _SHORTHAND.fullmatch(word)
-        return bool(is_symbol and (word in self._genes or _OF_GENES.search(sentence) or re.search(r"\d", word)))
+    def _is_drug(self, word: re.Match[str]) -> bool:
+        name, _, use = word[0].partition("-")
+        is_taken = use == "treated" or _TAKEN.search(word.string[: word.start()])
+        is_new = _LIKE_A_DRUG.fullmatch(name) and is_taken and stem(name) not in self._lexicon.words_of_titles
+        return bool(is_new or _DRUG.fullmatch(name) or (use and name.lower() in self._drugs))
+
+    def _is_gene(self, word: str) -> bool:
+        """Any symbol in capitals that is no everyday shorthand."""
+        symbol = _GENE.match(word)
+        return bool(symbol and not _SHORTHAND.fullmatch(symbol[0]) and symbol[0].lower() not in (*SAME, *self._tests))
 
     def _thing(self, text: str, kind: Kind, start: int, end: int) -> Thing:
+        if kind == "gene" or (kind == "drug" and text.lower() not in self._drugs):
+            return Thing(symbol := re.sub(r"-[a-z].*", "", text), kind, start, end, (terms_of(symbol),))
         if kind != "condition":
             others = (self._tests if kind == "test" else self._drugs).get(text.lower(), [])
             return Thing(text, kind, start, end, tuple(map(terms_of, (text, *others))))
-        names = list(dict.fromkeys([text, SAME.get(text.lower(), text)]))
+        names = list(dict.fromkeys([tidy(text), SAME.get(text.lower(), text)]))
         known = [found for name in names for found in self._conditions.get(stems(name), ())]
         names += [name for own, _ in known for name in own]
         titled = (code for name in names[:2] for code in self._lexicon.codes_named(name))
@@ -175,7 +195,3 @@ class Things:
         tables = (graph.table for graph in (self._lexicon.graph, self._atlas.graph))
         names = (name.lower() for table in tables for name in table.filter(type="drug")["name"])
         return {name: [] for name in names if len(name) > 4 and not _NO_DRUGS.fullmatch(name)}
-
-    @cached_property
-    def _genes(self) -> set[str]:
-        return set(self._lexicon.graph.table.filter(type="gene/protein")["name"])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kgtrace.evidence.claims.reading import ReadStep
+from kgtrace.evidence.claims.stance import NEGATION
 from kgtrace.evidence.effects import effect_of
 from kgtrace.graph.relations import kind_of, reading_of, sense_of
 from kgtrace.schema import Direction, PathEvidence, Problem
@@ -12,7 +13,7 @@ _RISK = r"(?:risk|chance|odds|likelihood|rate|probability)s?"
 _SOME = (
     r"(?:(?:a|the|his|her|their|its|any|much|somewhat|slightly|modestly|far|little|clearly|markedly|substantially) )*"
 )
-_TIED = r"(?:associated|linked|tied|goes|go|comes?) (?:with|to) "
+_TIED = r"(?:associat\w+|link\w*|tie[sd]?|goes|go|comes?|related|points?)(?: \w+)? (?:with|to) "
 _WORDS: dict[Direction, re.Pattern[str]] = {
     "raises": re.compile(
         rf"\b(?:{_TIED}{_SOME}(?:higher|greater|increased|raised|more)\b|(?:rais|increas|elevat)(?:e|es"
@@ -22,7 +23,7 @@ _WORDS: dict[Direction, re.Pattern[str]] = {
     "lowers": re.compile(
         rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b(?! (?:activity|exercise|mobility"
         rf"|movement|sleep|physical))|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
-        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against"
+        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against|(?:speaks|argues|counts|weighs) against (?!th|it\b|her|him)"
         r"|less (?:common|likely|frequent|often)\b[^.;]{0,25}\b(?:in|among) (?:such|people|those|patients))"
     ),
 }
@@ -32,16 +33,19 @@ _NO_TIE = re.compile(
     r"(?:has|shows|lists) no"
 )
 _CAUSES = re.compile(
-    r"\b(?:caus(?:es?|ing)|(?:a|the|an?) (?:\w+ )?(?:cause|driver|trigger) of|lead(?:s|ing)? (?:directly )?to"
-    r"|led to|results? in|resulting in"
-    r"|brings? (?:on|about)|induces?|triggers?|produces?|gives? rise to|responsible for|drives?|provokes?|creates?)"
-    r" (?:(?:his|her|an?|the|new|later|future|them|people|patients|to|develop|get|onset|development|of) )*"
+    r"\b(?:caus(?:es?|ing|ed)|(?:cause|driver|trigger|source|root) of|lead(?:s|ing)? (?:\w+ly )?to|led to|result(?:s|ing)? in"
+    r"|br(?:ings?|inging|ought) (?:on|about)|induc(?:es?|ing)|trigger(?:s|ing)?|produc(?:es?|ing)|giv(?:es?|ing) (?:rise to|people|patients|him|her)"
+    r"|responsible for|contribut(?:es?|ing) to|the reason|accounts? for|promotes?|driv(?:es?|ing)|provok(?:es?|ing)|creat(?:es?|ing)|sets? off|generates?|precipitates?|to blame for"
+    r"|makes? (?:people|patients|him|her|them) (?:develop|get)?)(?P<between>(?: ?(?!(?:and|but|or|no|without)\b)[\w-]+){0,9} ?)$"
 )
 _CAUSED = re.compile(
-    r"(?: \w+)? (?:is|are|would be|will be|can be)(?: \w+)? (?:caused|produced|induced|triggered|brought on|driven"
-    r"|an? (?:\w+ )?(?:consequence|result|effect) of)| (?:results|arises|stems) (?:directly )?from"
+    r"[^§,]{0,40}?\b(?:(?:caused|produced|induced|triggered|brought on|driven) by|(?:consequence|result|effect|complication) of"
+    r"|(?:results|arises|stems|follows) (?:\w+ly )?from|due to|because of|secondary to)"
 )
 _CAUSAL = re.compile(r"\bcausal(?:ly)?\b|\b(?:causes?|leads? to|triggers?) (?:it|this|the (?:disease|condition))\b")
+_OF_CODING = re.compile(
+    r"\b(?:diagnos|cod|test|check|screen|assess|review|record|find|found|symptom|complaint|like|mistaken|resembl)"
+)
 _CAUSAL_RELATIONS = ("can_cause", "causes", "contributes_to", "promotes_condition", "drug_effect", "has_side_effect")
 _CERTAIN = re.compile(
     r"\b(?:will (?:certainly|definitely|surely|inevitably|always|never)|(?:certain|bound|sure|guaranteed) to"
@@ -57,6 +61,17 @@ _MEASURED = re.compile(
 _TRIAL = re.compile(r"\b(?:randomi[sz]ed|meta-analys|trials?\b)")
 _OF_GRAPH = re.compile(r"\bgraph (?:\w+ )?(?:shows|links|ties|associates|lists|records|gives)(?! no)")
 _LEADS_TO = re.compile(rf"\b{_RISK} of (?:developing |getting |an? )?$")
+
+
+# Said of the disease, these argue for it.
+_FREQUENT = re.compile(
+    r"\b(?:(?:more|very) (?:common|often|frequent|likely)|often (?:accompan|go|come|preced|lead|end)\w*|risk factors? for)\b"
+)
+
+
+_RARER = re.compile(
+    r"\b(?:less (?:often|likely|common|frequent|prone)|more rarely|rarer|inverse|negative(?:ly)? associat|fewer|lower (?:risk|chance|odds|rate)|unlikely(?! to))"
+)
 
 
 def check_ties(step: ReadStep, verdict: bool) -> Iterator[Problem]:
@@ -94,7 +109,7 @@ def _directions(step: ReadStep, text: str) -> Iterator[Problem]:
             ways == {against}
             and way in said
             and (against not in said or is_one_sided)
-            and not (step.absent and "likely" in said[way])
+            and not (step.absent and re.search("likely|against", said[way]) and (step.step.factor or 1) < 1)
         ):
             yield step.problem(
                 "wrong-direction", f"says {said[way]!r}, but the path that it cites {against} the chance"
@@ -107,6 +122,18 @@ def _directions(step: ReadStep, text: str) -> Iterator[Problem]:
             and not (step.absent or re.search(r"\b(?:but|though|although|however|yet|not|no)\b", text))
         ):
             yield step.problem("wrong-direction", f"says {said[against]!r}, but {way} the chance")
+    for sentence in step.sentences if ways == {"raises"} and direction == "raises" else ():
+        if not re.search(r"\b(?:but|though|although|however|yet)\b", sentence) and (
+            rarer := _affirmed(_RARER, sentence.lower())
+        ):
+            yield step.problem("wrong-direction", f"says {rarer!r}, but the path that it cites raises the chance")
+    is_mixed = (
+        step.absent
+        or NEGATION.search(text)
+        or re.search(r"\b(?:but|though|although|however|yet|only|other|than)\b", text)
+    )
+    if direction == "lowers" and not is_mixed and (frequent := _FREQUENT.search(text)) and "lowers" not in said:
+        yield step.problem("wrong-direction", f"says {frequent[0]!r}, but lowers the chance")
     if direction == "raises" and step.absent and len(step.absent) == len(step.items):
         yield step.problem("wrong-direction", "raises the chance, and cites only what is not coded")
     if (
@@ -145,12 +172,14 @@ def _causes(step: ReadStep, text: str) -> Iterator[Problem]:
         if sources.of_target.cover(mention.thing) or any(
             sources.ends(path)[1].cover(mention.thing) for path in step.paths
         ):
-            cause = next(
-                (found for found in _CAUSES.finditer(mention.before) if found.end() == len(mention.before)), None
-            )
-            if cause and not _NEGATED.search(mention.before[: cause.start()]):
-                said.append(cause[0])
-            said += [found[0] for found in [_CAUSED.match(mention.after)] if found and " not " not in found[0]]
+            cause, caused = _CAUSES.search(mention.clause_before), _CAUSED.match(mention.after)
+            # What leads to a test, a visit or a code is no claim about the disease.
+            if cause and not (
+                _NEGATED.search(mention.clause_before[: cause.start()])
+                or _OF_CODING.search(cause["between"] + mention.after[:12])
+            ):
+                said.append(cause[0].removesuffix(cause["between"]))
+            said += [caused[0]] if caused and not re.search(r"\b(?:not|no|never|coded|recorded)\b", caused[0]) else []
     for words in filter(None, said):
         yield step.problem("association-as-cause", f"says {words.strip()!r}, but nothing that it cites shows a cause")
 
