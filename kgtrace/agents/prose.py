@@ -90,4 +90,6 @@ def closing_step(text: str, evidence: Evidence, steps: Sequence[Step], verdict: 
     ]
     decides = usually == verdict and any(contradictions(steps, verdict))
     direction: Direction = "neutral" if not decides else "raises" if verdict else "lowers"
+    usual = "Against the steps stands that such people seldom get it. " if not verdict else "Such people often get it. "
+    text = usual * decides + text
     return Step(cites=(own or list(evidence.by_id()))[:1], direction=direction, text=text, author="template")

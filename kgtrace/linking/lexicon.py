@@ -107,8 +107,8 @@ class Lexicon:
 
     @cached_property
     def words_of_titles(self) -> set[str]:
-        """The stems in ICD's titles."""
-        return {word for title in self._codes for word in title.split()}
+        """The stems in ICD's titles, but for those of poisonings, which name drugs."""
+        return {word for title in self._codes if "poisoning" not in title for word in title.split()}
 
     def codes_for(self, node: Node) -> list[tuple[System, str]]:
         """The ICD codes whose title is this node's name."""

@@ -222,10 +222,14 @@ def check_fits(value: object, schema: JsonSchema) -> None:
 
 
 def _without_choices(schema: Any) -> Any:
-    """Drops upper limits, and the allowed values of lists: the caller can repair a made-up citation."""
+    """Drops limits on length, and the allowed values of lists: the caller can repair a made-up citation."""
     if not isinstance(schema, dict):
         return schema
-    loose = {key: _without_choices(value) for key, value in schema.items() if key not in ("maxItems", "maxLength")}
+    loose = {
+        key: _without_choices(value)
+        for key, value in schema.items()
+        if key not in ("minItems", "maxItems", "maxLength")
+    }
     if "enum" in loose.get("items", ()):
         loose["items"] = {"type": "string"}
     return loose

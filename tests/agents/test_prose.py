@@ -25,7 +25,7 @@ LINES = st.builds(
 )
 
 
-@given(st.floats(0.01, 99), st.lists(st.floats(0.05, 20), min_size=1, max_size=5), st.none() | LINES)
+@given(st.floats(0.01, 99), st.lists(st.floats(0.05, 20), max_size=5), st.none() | LINES)
 def test_whatever_a_model_replies_its_steps_give_its_probability_and_verdict(start, factors, line):
     prompt = ProsePrompt("prose", None, None, NEVER, rate=None, decision=Decision(0.05).calibrated_by(line))
     steps = [{"cites": ["A1"], "text": "So.", "factor": factor} for factor in factors]

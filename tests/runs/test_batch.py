@@ -9,6 +9,7 @@ import pytest
 
 import kgtrace
 from kgtrace.llm.hub import model_folder
+from kgtrace.training.serving import ENVIRONMENT, ON_CPU
 from tests.support.command import run
 from tests.support.files import TINY_MODEL
 from tests.support.scripted_server import answer, text_of
@@ -132,13 +133,7 @@ def test_a_real_vllm_answers_the_requests(at_the_cases, synthetic, starter):
     Path("asked.jsonl").write_text("".join(file.read_text() for out in rounds for file in go_on(out).requests))
     words = [VLLM / "bin/vllm", "run-batch", "-i", "asked.jsonl", "-o", "batch/output.jsonl", "--enforce-eager"]
     words += ["--model", model_folder(TINY_MODEL), "--served-model-name", TINY_MODEL, "--max-model-len", "4096"]
-    quiet = {
-        "VLLM_NO_USAGE_STATS": "1",
-        "VLLM_HOST_IP": "127.0.0.1",
-        "VLLM_CPU_KVCACHE_SPACE": "1",
-        "GLOO_SOCKET_IFNAME": "lo",
-    }
-    subprocess.run(words, env=os.environ | quiet, check=True, capture_output=True)
+    subprocess.run(words, env=ON_CPU | dict(os.environ) | ENVIRONMENT, check=True, capture_output=True)
     assert go_on("scored").cases == 2
     kgtrace.trace(synthetic, starter, f"hf/{TINY_MODEL}", "here", evidence="ranked", **CASES | bare | rounds["scored"])
     batched, here = ([trace.probability for trace in kgtrace.read_traces(out)] for out in ("scored", "here"))

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from kgtrace.evidence.claims.reading import Mention, ReadStep
 from kgtrace.evidence.claims.stance import EARLIER, LATER, VERB, is_claimed, is_denied, is_guarded
-from kgtrace.evidence.claims.things import terms_of
 from kgtrace.evidence.claims.values import states_a_value
-from kgtrace.linking.terms import MODIFIERS
+from kgtrace.linking.terms import read
 from kgtrace.linking.titles import tidy
 from kgtrace.schema import CodeEvidence, Problem
 
@@ -76,7 +75,11 @@ def _denial(step: ReadStep, mention: Mention) -> Iterator[Problem]:
     thing, sources, name = mention.thing, step.sources, repr(mention.thing.text)
     if _ABSENT.search(mention.after) and not step.codes_of(thing):
         yield step.problem("overstated", f"rules out {name}, which the record can only show to be not coded")
-    if any(sources.names(item).cover(thing) for item in step.absent):
+    if any(
+        sources.names(item).are(thing)
+        or (sources.names(item).cover(thing) and not any(sources.names(code).are(thing) for code in step.codes))
+        for item in step.absent
+    ):
         return
     is_target, codes = sources.of_target.are(thing), step.codes_of(thing)
     if thing.general or thing.kind == "title":
@@ -84,7 +87,9 @@ def _denial(step: ReadStep, mention: Mention) -> Iterator[Problem]:
         codes = [
             code
             for code in codes
-            if code.status != "current" or terms_of(tidy(code.title or "")) - MODIFIERS <= thing.names[0]
+            if code.status != "current"
+            or (read(tidy(code.title or "")).head <= thing.names[0]
+            and (thing.kind == "title" or read(tidy(code.title or "")).core <= thing.names[0]))
         ]
     cited, ever = (
         {(code.system, code.code) for code in codes},

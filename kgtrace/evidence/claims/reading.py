@@ -16,7 +16,7 @@ from kgtrace.schema import AbsentEvidence, CodeEvidence, Effect, Item, PathEvide
 
 MARK = "§"
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)%A-Z][.!?])\s+(?=[A-Z\"])(?<!E\. )")
-_CLAUSE_END = re.compile(
+CLAUSE_END = re.compile(
     r"[;:(]|, (?:and|so|yet|which|as|with)\b|\b(?:but|though|although|while|whereas|because|since)\b"
     r"| and (?=(?:has|had|is|was|he|she|it|his|her|the|this|there)\b)"
 )
@@ -51,11 +51,11 @@ class Mention:
 
     @cached_property
     def clause_before(self) -> str:
-        return _CLAUSE_END.split(self.before)[-1]
+        return CLAUSE_END.split(self.before)[-1]
 
     @cached_property
     def clause_after(self) -> str:
-        return _CLAUSE_END.split(self.after)[0]
+        return CLAUSE_END.split(self.after)[0]
 
 
 @dataclass(frozen=True)

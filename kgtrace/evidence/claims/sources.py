@@ -51,7 +51,11 @@ class Names:
             initials = ("".join(word[0] for word in re.findall(r"[a-z]+", text.lower())) for text in self.texts)
             if thing.text.isalpha() and any(re.search(".?.?".join(thing.text.lower()), each) for each in initials):
                 return True
-        if thing.kind == "condition" and len(thing.text) > 8 and thing.text[:-1].lower() in " ".join(self.texts).lower():
+        if (
+            thing.kind == "condition"
+            and len(thing.text) > 8
+            and thing.text[:-1].lower() in " ".join(self.texts).lower()
+        ):
             return True
         own = thing.names[0]
         if any(len(pair & own) == len(pair & self.terms) == 1 and pair & own != pair & self.terms for pair in _RIVALS):

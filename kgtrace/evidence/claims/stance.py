@@ -2,7 +2,7 @@
 
 import re
 
-from kgtrace.evidence.claims.reading import Mention
+from kgtrace.evidence.claims.reading import CLAUSE_END, Mention
 
 _NO_LINK = (
     r"(?!(?:is|are|was|were|has|have|had|not|no|never|with|without|of|to|for|in|at|than|which|that|but|from|by|and|or"
@@ -51,6 +51,15 @@ _AS_SUBJECT = re.compile(r"(?:,|,? and|,? but) $")
 _ITS_VERB = re.compile(r"(?: itself| often| also| \w+ly)* (?:is|are|was|were|has|have|go|tend|may|can|could|\w+s)\b")
 # Only what the patient has can raise their risk. "Raises the risk of gout" is a fact about anyone.
 _ADDS = re.compile(r" (?:also )?(?:(?:raises|increases|adds to) (?:the|his|her) risk\b(?! of| for)|counts most)")
+_LEFT_OUT_AFTER = re.compile(
+    r"(?: diagnosis| code)?(?: (?:is|are|was|were|has|have|does|did|appears?|features|remains?|also|still))*"
+    r" (?:(?:not|never)(?: \w+){0,2}? (?:among|appear|feature|coded|recorded|listed|diagnosed|found|noted|there|in (?:his|her|the))"
+    r"|not\W*$|yet to be|absent|missing|lacking|uncoded|nowhere|(?:at|in|from) (?:neither|none of))"
+)
+_LEFT_OUT_BEFORE = re.compile(
+    r"\b(?:lacking|lacks|without|spared|(?:not|never) (?:progressed to|developed|shown|suffered|needed|been treated for)"
+    r"|no (?:sign|record|trace|mention|history|evidence|code|diagnosis) (?:of|for))(?: an?| any)? $"
+)
 _GENERAL = re.compile(
     r"\b(?:often|common(?:ly)?|usually|sometimes|typically|tends?|people|patients|women|men|associated|linked|accompan\w+"
     r"|may|might|can|could|would|will|likely|if|whether|risk|chances?|more|less|suggests?|points?|toward)\b"
@@ -65,7 +74,7 @@ _CODED_AFTER = re.compile(
     r"|^ (?:code|diagnosis) (?:at|from|in|on) "
 )
 _CODED_BEFORE = re.compile(
-    r"\b(?:(?:has|have|had|carries|includes?|shows?|lists?|with|given) (?:an? )?(?:\w+ )?(?:code|diagnosis) (?:for|of)|already \w+(?: with| for)?) $"
+    r"\b(?:(?:has|have|had|carr\w+|includes?|shows?|lists?|with|given|produced|received|got) (?:an? )?(?:\w+ )?(?:code|diagnosis) (?:for|of)|already \w+(?: with| for)?) $"
 )
 
 
@@ -74,7 +83,7 @@ _GUARDED = re.compile(
     r"\b(?:associat|link|tie|relat|accompan|preced|predict|suggest|point|sign|hint|indicat|support|favo[u]?r|bear|connect"
     r"|risk|chance|odds|rate|likel|probab|possib|plausib|expect|common|uncommon|rare|unknown|exception|occasion|hardly|scarce|usual|unusual|often|frequent|seldom|sometimes"
     r"|tend|typical|overlap|cluster|coexist|travel|shar|togeth|along|follow|emerg|appear|start|begin|found|find|detect|notic"
-    r"|check|test|screen|monitor|measur|look|mimic|resembl|mistak|confus|future|next|later|toward|against|reason to|say|mark)\w*"
+    r"|check|test|screen|monitor|measur|look|mimic|resembl|mistak|confus|future|next|later|toward|against|reason to|caused|say|mark)\w*"
     r"|\b(?:may|might|can|could|would|will|if|whether|more|less|most|than|people|patients|children|adults|women|men"
     r"|go(?:es)? (?:\w+ )?with|comes? (?:with|before|after)|seen|new|first|early|about|for|like|close|near|part|form|kind|of|infan\w+|at \d+|age)\b"
 )
@@ -97,8 +106,10 @@ def is_denied(mention: Mention) -> bool:
     before, after = mention.before, mention.after
     if re.search(rf"\bneither {EARLIER}", before) and re.search(rf"\b{_ON_RECORD}", mention.clause_after):
         return True
-    if _NEGATED_NEAR.search(before) or re.match(
-        rf"{LATER}(?:, which[^,]*,)?{VERB} (?:ruled out|missing|lacking)", after
+    if (
+        is_left_out(mention)
+        or _NEGATED_NEAR.search(before)
+        or re.match(rf"{LATER}(?:, which[^,]*,)?{VERB} (?:ruled out|missing|lacking)", after)
     ):
         return True
     # In "only gout and asthma is not coded", the verb is asthma's alone.
@@ -106,6 +117,17 @@ def is_denied(mention: Mention) -> bool:
         _DENIED_BEFORE.search(before)
         or (_DENIED_AFTER.search(after) and not re.match(r",? and § (?:is|was|has)\b", after))
     )
+
+
+def is_left_out(mention: Mention) -> bool:
+    """Whether its clause says that something is not on record, and names nothing else that this could be."""
+    after = re.sub(r"^(?:,? and §)?, which[^;]*?,(?= (?:is|are|was|were|appears?|has|have)\b)", "", mention.after)
+    if re.search(
+        r"^[^§]*, but (he|she) (?:was|is|has) (?:not|never) (?:been )?(?:given|had|on|prescribed) it\b", after
+    ):
+        return True
+    own = CLAUSE_END.split(after)[0] if not after.startswith(", which") else ""
+    return bool(_LEFT_OUT_AFTER.match(own) or _LEFT_OUT_BEFORE.search(mention.clause_before))
 
 
 def is_claimed(mention: Mention) -> bool:
@@ -119,6 +141,11 @@ def is_claimed(mention: Mention) -> bool:
         r"\b(?:more|less|often|people|patients|usually|sometimes|(?:common|rare|frequent|hard|typical|general|normal|occasional)ly|seldom)\b",
         mention.clause_after,
     )
+    if re.match(
+        r"[^§]*?(?:, though|, but|, and|;) it is (?:also |already )?(?:coded|listed|recorded)(?: too| as well| already)?\W*$",
+        after,
+    ):
+        return True
     if _IS_CODED.search(after) or (is_coded and is_plain and not is_habit):
         return True
     if _ADDS.match(after) and not re.search(r"\b(?:of|for|to) ", before[-30:]):

@@ -30,14 +30,14 @@ _DRUG = re.compile(
     r"(?i)\w{2,}(?:pril|sartan|olol|vedilol|statin|dipine|prazole|tidine|mycin|cillin|floxacin|cycline|conazole|parin"
     r"|xaban|gatran|gliflozin|gliptin|glutide|glitazone|formin|semide|thiazide|tisone|nisone|solone|methasone|oxetine"
     r"|alopram|azepam|azolam|apine|peridol|peridone|triptyline|profen|coxib|codone|morphone|dronate|[iuo]mab|tinib|ovir"
-    r"|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)|cef\w{4,}|anticoagulants?|statins?|(?:cortico)?steroids?|opioids|nsaids?"
-    r"|digoxin|lithium|methotrexate|tamoxifen|morphine|fentanyl|tramadol|gabapentin|ibuprofen|tacrolimus|cyclosporine"
+    r"|trozole|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)|cef\w{4,}|anticoagulants?|statins?|(?:cortico)?steroids?|opioids|nsaids?"
+    r"|digoxin|valproate|lithium|methotrexate|tamoxifen|morphine|fentanyl|tramadol|gabapentin|ibuprofen|tacrolimus|cyclosporine"
 )
 # PrimeKG lists these among its drugs.
 _NO_DRUGS = re.compile(r"(?i)water|oxygen|alcohol|nicotine|tobacco|cholesterol|protein|urea|air|blood|serum|salt|sugar")
 # After such words, one that ends like a drug and is in no title of ICD is a drug too.
 _TAKEN = re.compile(
-    r"(?i)\b(?:tak(?:es|ing)|took|on|receiv\w+|given|prescribed|started|treated with|uses)(?: \w+,)*(?: \w+ and| and)? $"
+    r"(?i)\b(?:tak(?:es|ing)|took|on|receiv\w+|given|prescribed|started|treated with|uses|his|her)(?: \w+,)*(?: \w+ and| and)? $"
 )
 _LIKE_A_DRUG = re.compile(
     r"(?!routine|baseline|medicin|moderate|accurate|separate|someone)[a-z]{5,}(?:ate|ole|ine|ide|ol|in|one|am|ium|ib|ix)"

@@ -18,12 +18,12 @@ _WORDS: dict[Direction, re.Pattern[str]] = {
     "raises": re.compile(
         rf"\b(?:{_TIED}{_SOME}(?:higher|greater|increased|raised|more)\b|(?:rais|increas|elevat)(?:e|es"
         rf"|ing) {_SOME}{_RISK}"
-        r"|\bmakes? [\w§ ]{1,40} more likely|is a (?:\w+ )?risk factor)"
+        r"|\bmakes? [\w§ ]{1,40} more likely|is a (?:\w+ )?risk factor|times (?:the|as))"
     ),
     "lowers": re.compile(
         rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b(?! (?:activity|exercise|mobility"
         rf"|movement|sleep|physical))|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
-        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against|(?:speaks|argues|counts|weighs) against (?!th|it\b|her|him)"
+        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against|spares?\b|points? away|drop in|(?:speaks|argues|counts|weighs) against (?!th|it\b|her|him)"
         r"|less (?:common|likely|frequent|often)\b[^.;]{0,25}\b(?:in|among) (?:such|people|those|patients))"
     ),
 }
@@ -35,14 +35,16 @@ _NO_TIE = re.compile(
 _CAUSES = re.compile(
     r"\b(?:caus(?:es?|ing|ed)|(?:cause|driver|trigger|source|root) of|lead(?:s|ing)? (?:\w+ly )?to|led to|result(?:s|ing)? in"
     r"|br(?:ings?|inging|ought) (?:on|about)|induc(?:es?|ing)|trigger(?:s|ing)?|produc(?:es?|ing)|giv(?:es?|ing) (?:rise to|people|patients|him|her)"
-    r"|responsible for|contribut(?:es?|ing) to|the reason|accounts? for|promotes?|driv(?:es?|ing)|provok(?:es?|ing)|creat(?:es?|ing)|sets? off|generates?|precipitates?|to blame for"
+    r"|responsible for|contribut(?:es?|ing) to|the reason|accounts? for|promotes?|(?:wears?|push(?:es)?|tips?|turns?) [\w ]{0,25}into|driv(?:es?|ing)|provok(?:es?|ing)|creat(?:es?|ing)|sets? off|generates?|precipitates?|to blame for"
     r"|makes? (?:people|patients|him|her|them) (?:develop|get)?)(?P<between>(?: ?(?!(?:and|but|or|no|without)\b)[\w-]+){0,9} ?)$"
 )
 _CAUSED = re.compile(
-    r"[^§,]{0,40}?\b(?:(?:caused|produced|induced|triggered|brought on|driven) by|(?:consequence|result|effect|complication) of"
+    r"[^§,]{0,40}?\b(?:(?:caused|produced|induced|triggered|brought (?:on|about)|driven)(?: \w+ly| in part)? by|(?:consequence|result|effect|complication) of"
     r"|(?:results|arises|stems|follows) (?:\w+ly )?from|due to|because of|secondary to)"
 )
-_CAUSAL = re.compile(r"\bcausal(?:ly)?\b|\b(?:causes?|leads? to|triggers?) (?:it|this|the (?:disease|condition))\b")
+_CAUSAL = re.compile(
+    r"\bcausal(?:ly)?\b|\b(?:causes?|leads? to|triggers?|induces?|produces?) (?:it|this|the (?:disease|condition))\b"
+)
 _OF_CODING = re.compile(
     r"\b(?:diagnos|cod|test|check|screen|assess|review|record|find|found|symptom|complaint|like|mistaken|resembl)"
 )
@@ -71,6 +73,15 @@ _FREQUENT = re.compile(
 
 _RARER = re.compile(
     r"\b(?:less (?:often|likely|common|frequent|prone)|more rarely|rarer|inverse|negative(?:ly)? associat|fewer|lower (?:risk|chance|odds|rate)|unlikely(?! to))"
+)
+
+
+_HARMLESS = re.compile(r"\b(?:unrelated|no bearing|no reason|says? (?:little|nothing)|(?:is|are) normal|reassuring)\b")
+# A sentence that quotes a path must use one of these for it.
+_QUOTES = re.compile(r"\bby (?:an? )?model-written estimate|\bgraph shows")
+_ASSOCIATES = re.compile(
+    r"associat|link|\btie|relat|accompan|preced|predict|point|risk|chance|odds|likel|common|often|frequent|\bgo(?:es)? (?:\w+ )?with"
+    r"|\badds?\b|\bmore\b|times|same|similar|support|indicat|suggest|\bso (?:is|are|does)|\btoo\b|likewise|rais|count"
 )
 
 
@@ -127,6 +138,9 @@ def _directions(step: ReadStep, text: str) -> Iterator[Problem]:
             rarer := _affirmed(_RARER, sentence.lower())
         ):
             yield step.problem("wrong-direction", f"says {rarer!r}, but the path that it cites raises the chance")
+    harmless = direction == "raises" and (step.step.factor or 2) >= 1.3 and not step.paths and _HARMLESS.search(text)
+    if harmless and not (_FREQUENT.search(text) or re.search(r"\b(?:but|though|although|however|yet|despite)\b", text)):
+        yield step.problem("wrong-direction", f"says {harmless[0]!r}, but raises the chance")
     is_mixed = (
         step.absent
         or NEGATION.search(text)
@@ -180,6 +194,9 @@ def _causes(step: ReadStep, text: str) -> Iterator[Problem]:
             ):
                 said.append(cause[0].removesuffix(cause["between"]))
             said += [caused[0]] if caused and not re.search(r"\b(?:not|no|never|coded|recorded)\b", caused[0]) else []
+    for sentence in map(str.lower, step.sentences if step.paths else ()):
+        if (quote := _QUOTES.search(sentence)) and not _ASSOCIATES.search(sentence):
+            said.append(sentence[max(quote.start() - 40, 0) : quote.end()])
     for words in filter(None, said):
         yield step.problem("association-as-cause", f"says {words.strip()!r}, but nothing that it cites shows a cause")
 

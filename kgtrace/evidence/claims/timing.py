@@ -16,26 +16,27 @@ _PAST = re.compile(
 _THIS_VISIT = r"(?:this|(?:the|his|her) (?:current|latest|present|most recent|last)) (?:visit|stay|admission)"
 _NOW = rf"now|currently|today|at present|presently|still|ongoing|active|undergoing|presents?|presenting|newly|{_THIS_VISIT}"
 _NOW_BEFORE = re.compile(
-    rf"\b(?:{_NOW}|current|new|fresh|continu(?:es|ing)|remains|is (?:admitted|here|back|being)),?(?: \w+ing| ill| sick| unwell)?"
+    rf"\b(?:{_NOW}|current|new|fresh|continu(?:es|ing)|remains|is (?:admitted|here|back|being|having)),?(?: \w+ing| ill| sick| unwell)?"
     rf"(?: (?:has|have|with|in|on|for|an?|is|was|coded|diagnosed|takes|shows|involved|suffers|from|to|treated|seen))* {EARLIER}"
 )
 # What does not last cannot be had now on the strength of an earlier code.
 _PASSING = re.compile(r"(?i)\bacute\b|pneumonia|sepsis|septic|bacteremia|fracture|influenza|\bwound|shock")
-_IN_THE_PRESENT = re.compile(r"\b(?:has|is in|is having|suffers from) (?:an? )?$")
+_IN_THE_PRESENT = re.compile(r"\b(?:has|is in|is having|suffers from|(?:he|she) is) (?:an? )?$")
 _NOW_AFTER = re.compile(
     rf"{LATER}[^§,]{{0,32}}?\b(?:{_NOW}|persists|continues|at (?:both|all|every|each)\b(?! (?:\w+ )?(?:earlier|previous|prior)))\b"
 )
+_IT_STILL = re.compile(r"[^§]*\b(?:it|they|this) (?:is |are )?(?:still|now|currently|persists?|continues?)\b")
 _OVER_BEFORE = re.compile(
     r"\b(?:past|former|previous|earlier|prior|old|healed|resolved|remote|(?:used to|no longer|once|formerly|previously) \w+"
-    r"|recovered from|stopped|got over|outgrown|quit|(?:come|came|is|been taken) off|cured of|history only of)(?: an?| his| her| episode of| history of| bout of)* $"
+    r"|recovered from|stopped|got over|outgrown|quit|(?:come|came|is|been taken) off|cured of|history only of)(?: an?| his| her| earlier| episode of| history of| bout of)* $"
 )
 _OVER_AFTER = re.compile(
-    rf"{LATER}(?:,? (?:which|that|but it|but this|though it|although it))?[^§,]{{0,28}}?\b"
+    rf"{LATER}(?: complaints?| problems?| episodes?)?(?:,? (?:which|that|but it|but this|though it|although it|since|now|long since))?[^§,]{{0,28}}?\b"
     r"(?:resolved|cleared|healed|in remission|in the past|no longer|ago|previously|a past|is over|has ended|has gone|behind (?:him|her)|of the past|stopped|discontinued|cured|healed"
     r"|(?:only )?(?:at|from|on|to|during|in) (?:only )?(?:an|the|a|one|his|her) (?:earlier|previous|prior|past|first) (?:visit|admission|stay))"
 )
 _ENDED = re.compile(
-    r"resolved|cleared|healed|remission|no longer|former|used to|recovered|stopped|only|past|over|ended|gone|behind|grown|quit|off|cured|discontinued|^ex-"
+    r"resolved|cleared|healed|remission|no longer|former|used to|recovered|stopped|only|past|over|ended|gone|behind|once|grown|quit|off|cured|discontinued|^ex-"
 )
 _AGAIN = re.compile(r"\b(?:(?:coded|recorded) (?:again|repeatedly|more than once)|(?:has|have|had) recurred)\b")
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
@@ -48,7 +49,7 @@ _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365, "decade": 3650}
 SPAN = re.compile(
     rf"(?i)\b(?:({COUNT}|an?) )?({'|'.join(_DAYS)})(s?) (?:ago|apart|earlier|before|previously|later|back)\b"
     rf"|\b(?:for|over) (?:the (?:past|last) )({COUNT}) ({'|'.join(_DAYS)})(s?)|\bfor ({COUNT}) ({'|'.join(_DAYS)})(s?)\b"
-    r"|\blast ()(week|month|year|spring|summer|autumn|fall|winter)()\b"
+    rf"|\blast ()(week|month|year|spring|summer|autumn|fall|winter|{'|'.join(_MONTHS)})()\b"
 )
 
 
@@ -56,9 +57,15 @@ def check_timing(step: ReadStep) -> Iterator[Problem]:
     for mention in step.mentions:
         codes = step.codes_of(mention.thing)
         # The name may also be that of a path's end, and then says nothing of the code.
-        is_of_code = codes and (is_claimed(mention) or not step.sources.of_target.cover(mention.thing))
+        is_of_code = codes and (is_claimed(mention) or not step.sources.of_target.are(mention.thing))
         if is_of_code and not is_denied(mention):
             yield from _tense(step, mention, codes)
+    smokes = any(
+        code.status == "current" and code.when == "index" and re.match(r"(?i)nicotine|tobacco", code.title or "")
+        for code in step.codes
+    )
+    if smokes and (gave_up := re.search(r"(?i)\b(?:ex-|former |past )smoker", step.text)):
+        yield step.problem("present-read-as-past", f"says {gave_up[0]!r}, but smoking is coded at this visit")
     again = _AGAIN.search(text := step.text.lower())
     if again and step.codes and not re.search(r"\b(?:not|never|be|being|if)\b[^,]{0,20}$", text[: again.start()]):
         is_now = re.match(rf" (?:at )?(?:{_NOW})", text[again.end() :])
@@ -70,7 +77,11 @@ def check_timing(step: ReadStep) -> Iterator[Problem]:
 
 def _tense(step: ReadStep, mention: Mention, codes: list[CodeEvidence]) -> Iterator[Problem]:
     name = repr(mention.thing.text)
-    now = _NOW_BEFORE.search(mention.clause_before) or _NOW_AFTER.search(mention.clause_after)
+    now = (
+        _NOW_BEFORE.search(mention.clause_before)
+        or _NOW_AFTER.search(mention.clause_after)
+        or _IT_STILL.match(mention.after)
+    )
     is_now = (
         now
         and not NEGATION.search(now[0])
@@ -98,9 +109,9 @@ def _tense(step: ReadStep, mention: Mention, codes: list[CodeEvidence]) -> Itera
             yield step.problem("past-read-as-present", f"places {name} at this visit, but it was coded only earlier")
     elif over:
         present = [code for code in codes if code.when == "index" and code.status in ("current", "treatment")]
-        is_open = re.search(r"\b(?:may|might|could|not|and|or|but)\b", over[0].removeprefix(", but")) or re.search(
-            r"remission", codes[0].title or ""
-        )
+        is_open = re.search(
+            r"\b(?:may|might|could|not|and|or|but)\b", over[0].rpartition("§")[2].removeprefix(", but")
+        ) or re.search(r"remission", codes[0].title or "")
         is_wrong = _ENDED.search(over[0]) or all(code.visits == 1 for code in present)
         if is_timed and len(present) == len(codes) and is_wrong and not is_open:
             yield step.problem("present-read-as-past", f"places {name} in the past, but it is coded at this visit")

@@ -13,7 +13,7 @@ _VALUE = re.compile(
 )
 _LEVELS = {
     "high": r"high|raised|elevated|above (?:normal|target|(?:the )?(?:normal )?range)|increased",
-    "low": r"low|reduced|below (?:normal|target|(?:the )?(?:normal )?range)|decreased",
+    "low": r"low|subtherapeutic|reduced|below (?:normal|target|(?:the )?(?:normal )?range)|decreased",
     "normal": r"normal|within (?:the )?(?:normal )?range",
 }
 _TRENDS = {
@@ -21,7 +21,7 @@ _TRENDS = {
         r"\b(?:ris(?:en|ing)|rose|(?:climb|jump)(?:ed|ing)|has increased|(?:gone|went|is) up|(?:above|higher than|up from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
     ),
     False: re.compile(
-        r"\b(?:fall(?:en|ing)|fell|(?:dropp|slipp|dipp|decreas)(?:ed|ing)|declin(?:ed|ing)|(?:below|lower than|down from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
+        r"\b(?:fall(?:en|ing)|fell|(?:dropp|slipp|dipp|decreas)(?:ed|ing)|declin(?:ed|ing)|(?:come|came|gone|went|is) down|(?:below|lower than|down from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
     ),
 }
 
