@@ -86,7 +86,9 @@ def name_length(clause: str, words: list[re.Match[str]], is_name: Callable[[str]
     reach = next((n for n, word in enumerate(words) if word[0].lower() in _JOINS), len(words))
     for length in range(reach, 0, -1):
         text = clause[words[0].start() : words[length - 1].end()]
-        ends_well = stems(words[length - 1][0]) or words[length - 1][0].lower().startswith(("dis", "a"))
+        ends_well = stems(words[length - 1][0]) or re.search(
+            r"(?i)\bdis\w+$|(?:itis|amin|type|group|ilia|enza) a$", text
+        )
         if ends_well and not re.search(r'[,:;"()]', text) and not is_generic(text) and is_name(text):
             return length
     return 0

@@ -44,22 +44,8 @@ def test_a_small_model_can_give_no_verdict_but_that_of_its_probability(server, s
 
 
 def test_the_whole_record_is_shown_with_its_dates_and_values(server):
-    codes = [
-        "I10",
-        "E11.9",
-        "M10.9",
-        "K21.9",
-        "J45.909",
-        "F32.9",
-        "H40.9",
-        "L40.9",
-        "M81.0",
-        "G43.909",
-        "E03.9",
-        "D64.9",
-        "N40.0",
-        "K58.9",
-    ]
+    listed = "I10 E11.9 M10.9 K21.9 J45.909 F32.9 H40.9 L40.9 M81.0 G43.909 E03.9 D64.9 N40.0 K58.9"
+    codes = listed.split()
     rows = [f"p,2020-01-05,icd10,{code},," for code in codes] + ["p,2021-03-04,icd10,I10,,"]
     rows += ["p,2021-03-04,loinc,2160-0,1.1,mg/dL", "p,2022-02-02,icd10,I50.9,,"]
     Path("p.csv").write_text("\n".join(["patient_id,visit,system,code,value,unit", *rows]))

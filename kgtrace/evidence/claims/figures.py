@@ -30,8 +30,11 @@ _VISITS = re.compile(
     rf"(?i)\b(?:(all|any of|none of) (?:(?:the|his|her) )?)?({COUNT}|both|either|single|only)( of {COUNT})? "
     r"(earlier |previous |prior )?(?:visit|admission)s?\b"
 )
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _AGE = re.compile(r"(?i)\b(?:aged?(?: of)? (\d+)|(\d+)[ -]years?[ -]old)")
-_WINDOW = re.compile(rf"(?i)\b(?:within|over|in the next) ({COUNT}) (year|month|week|day)s?")
+_WINDOW = re.compile(
+    rf"(?i)\b(?:within|over|(?:in|within|over) the (?:next|following)) ({COUNT}) (year|month|week|day)s?"
+)
 
 
 def check_figures(step: ReadStep) -> Iterator[Problem]:
@@ -101,6 +104,9 @@ def _ratios(step: ReadStep, text: str) -> Iterator[str]:
 def _visits(step: ReadStep, text: str) -> Iterator[str]:
     """A count is that of the record's visits, or of those with a cited code."""
     total = step.sources.chart.record.visits
+    for found in re.finditer(rf"(?i)\bfor the ({'|'.join(_ORDINALS)}) time\b", text):
+        if all(code.visits != _ORDINALS.index(found[1].lower()) + 1 for code in step.codes) and found[1] != "first":
+            yield found[0]
     for found in _VISITS.finditer(text):
         every, count, of, earlier = found.groups()
         # One illness may have two codes, as across the change to ICD-10.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kgtrace.evidence.claims.reading import Mention, ReadStep
 from kgtrace.evidence.claims.stance import EARLIER, LATER, VERB, is_claimed, is_denied, is_guarded
 from kgtrace.evidence.claims.values import states_a_value
+from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.terms import read
 from kgtrace.linking.titles import tidy
 from kgtrace.schema import CodeEvidence, Problem
@@ -82,14 +83,16 @@ def _denial(step: ReadStep, mention: Mention) -> Iterator[Problem]:
     ):
         return
     is_target, codes = sources.of_target.are(thing), step.codes_of(thing)
-    if thing.general or thing.kind == "title":
+    if (thing.general and thing.text.lower() not in SAME) or thing.kind == "title":
         # "No joint disease" is fair beside a painful joint, but not beside a code of that very name.
         codes = [
             code
             for code in codes
             if code.status != "current"
-            or (read(tidy(code.title or "")).head <= thing.names[0]
-            and (thing.kind == "title" or read(tidy(code.title or "")).core <= thing.names[0]))
+            or (
+                read(tidy(code.title or "")).head <= thing.names[0]
+                and (thing.kind == "title" or read(tidy(code.title or "")).core <= thing.names[0])
+            )
         ]
     cited, ever = (
         {(code.system, code.code) for code in codes},

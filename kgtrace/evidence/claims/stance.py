@@ -6,11 +6,11 @@ from kgtrace.evidence.claims.reading import CLAUSE_END, Mention
 
 _NO_LINK = (
     r"(?!(?:is|are|was|were|has|have|had|not|no|never|with|without|of|to|for|in|at|than|which|that|but|from|by|and|or"
-    r"|since|because|as|so|though|although|while|yet)\b)"
+    r"|since|because|as|so|his|her|though|although|while|yet)\b)"
 )
 _WORDS = rf"(?:{_NO_LINK}[\w'-]+ ){{0,3}}"
 # The other members of a list, before a name and after it.
-EARLIER = rf"(?:{_WORDS}(?:§|{_NO_LINK}\w+)(?:, | and | or | nor |, and |, or ))*{_WORDS}$"
+EARLIER = rf"(?:{_WORDS}(?:§|{_NO_LINK}\w+)(?:, | and | or | nor |(?<!code), and |, or ))*{_WORDS}$"
 LATER = rf"^(?: itself| too)?(?:(?:,| and| or| nor|, or) {_WORDS}§)*"
 VERB = (
     r" (?:is|are|was|were|has|have|had)(?: been)?(?: (?:also|already|now|still|both|all|nevertheless|newly|currently))*"
@@ -24,7 +24,8 @@ _DENIED_BEFORE = re.compile(
     rf"|active){EARLIER}"
 )
 _NEGATED_NEAR = re.compile(
-    r"\b(?:(?:not|never|without|no|nor)(?: (?:is|has|was|been|being|on|had|ever|any|an?|coded|recorded|taking|long-term))+|(?:is not|has never)) $"
+    r"\b(?:(?:not|never|without|no|nor|neither)(?: (?:is|has|was|been|being|on|had|ever|any|an?|coded|recorded"
+    r"|taking|long-term))+|(?:is not|has never)) $"
 )
 _DENIED_AFTER = re.compile(
     rf"{LATER}{VERB}(?:(?:n't| not| never)(?: been| yet| ever)* (?:{_ON_RECORD}|prescribed)"
@@ -53,39 +54,55 @@ _ITS_VERB = re.compile(r"(?: itself| often| also| \w+ly)* (?:is|are|was|were|has
 _ADDS = re.compile(r" (?:also )?(?:(?:raises|increases|adds to) (?:the|his|her) risk\b(?! of| for)|counts most)")
 _LEFT_OUT_AFTER = re.compile(
     r"(?: diagnosis| code)?(?: (?:is|are|was|were|has|have|does|did|appears?|features|remains?|also|still))*"
-    r" (?:(?:not|never)(?: \w+){0,2}? (?:among|appear|feature|coded|recorded|listed|diagnosed|found|noted|there|in (?:his|her|the))"
+    r" (?:(?:not|never)(?: \w+){0,2}? (?:among|appear|feature|coded|recorded|listed|diagnosed|found|noted|there"
+    r"|in (?:his|her|the))"
     r"|not\W*$|yet to be|absent|missing|lacking|uncoded|nowhere|(?:at|in|from) (?:neither|none of))"
 )
+_TAKEN_BACK = re.compile(
+    r"[^§]*, but (?:(?:he|she) (?:was|is|has|does) (?:not|never) (?:been )?(?:given|had|have|on|prescribed) it"
+    r"|it is (?:absent|missing))"
+    r"|, which (?:he|she) (?:does not|doesn't|did not|has never|never) ha[vd]|, which is not (?:coded|on record)"
+)
 _LEFT_OUT_BEFORE = re.compile(
-    r"\b(?:lacking|lacks|without|spared|(?:not|never) (?:progressed to|developed|shown|suffered|needed|been treated for)"
+    r"\b(?:lacking|lacks|without|spared|(?:not|never) (?:progressed to|developed|shown|suffered|needed"
+    r"|been treated for)"
     r"|no (?:sign|record|trace|mention|history|evidence|code|diagnosis) (?:of|for))(?: an?| any)? $"
 )
 _GENERAL = re.compile(
-    r"\b(?:often|common(?:ly)?|usually|sometimes|typically|tends?|people|patients|women|men|associated|linked|accompan\w+"
+    r"\b(?:often|common(?:ly)?|usually|sometimes|typically|tends?|people|patients|women|men|associated|linked"
+    r"|accompan\w+"
     r"|may|might|can|could|would|will|likely|if|whether|risk|chances?|more|less|suggests?|points?|toward)\b"
 )
 NEGATION = re.compile(
-    r"\b(?:no|not|never|without|neither|nor|none|nothing|lack\w*|absen\w+|free|uncoded|unrecorded|undiagnosed|missing|missed"
+    r"\b(?:no|not|never|without|neither|nor|none|nothing|lack\w*|absen\w+|free|uncoded|unrecorded|undiagnosed"
+    r"|missing|missed"
     r"|yet to|instead|rather than|in place|despite|little|unrelated)\b|n't"
 )
 _CODED_AFTER = re.compile(
     r"^(?: itself)?(?: code| diagnosis)? (?:(?:is|was|has been|had been|has|appears?|features|shows up)(?: \w+){0,2} "
-    r"(?:coded|recorded|diagnosed|documented|listed|noted|(?:on|in|among) (?:the|his|her) (?:\w+ )?(?:record|codes|chart|list|diagnoses)))"
+    r"(?:coded|recorded|diagnosed|documented|listed|noted|(?:on|in|among) (?:the|his|her) (?:\w+ )?(?:record"
+    r"|codes|chart|list|diagnoses)))"
     r"|^ (?:code|diagnosis) (?:at|from|in|on) "
 )
 _CODED_BEFORE = re.compile(
-    r"\b(?:(?:has|have|had|carr\w+|includes?|shows?|lists?|with|given|produced|received|got) (?:an? )?(?:\w+ )?(?:code|diagnosis) (?:for|of)|already \w+(?: with| for)?) $"
+    r"\b(?:(?:has|have|had|carr\w+|includes?|shows?|lists?|with|given|produced|received|got|followed by) "
+    r"(?:an? )?(?:\w+ )?(?:code|diagnosis) (?:for|of)|already \w+(?: with| for)?) $"
 )
 
 
 # One of these stands in nearly every clause that names a disease and does not say that it is there or will be made.
 _GUARDED = re.compile(
-    r"\b(?:associat|link|tie|relat|accompan|preced|predict|suggest|point|sign|hint|indicat|support|favo[u]?r|bear|connect"
-    r"|risk|chance|odds|rate|likel|probab|possib|plausib|expect|common|uncommon|rare|unknown|exception|occasion|hardly|scarce|usual|unusual|often|frequent|seldom|sometimes"
-    r"|tend|typical|overlap|cluster|coexist|travel|shar|togeth|along|follow|emerg|appear|start|begin|found|find|detect|notic"
-    r"|check|test|screen|monitor|measur|look|mimic|resembl|mistak|confus|future|next|later|toward|against|reason to|caused|say|mark)\w*"
+    r"\b(?:associat|link|tie|relat|accompan|preced|predict|suggest|point|sign|hint|indicat|support|favo[u]?r|bear"
+    r"|connect"
+    r"|risk|chance|odds|rate|likel|probab|possib|plausib|expect|common|uncommon|rare|unknown|exception|occasion"
+    r"|hardly|scarce|usual|unusual|often|frequent|seldom|sometimes"
+    r"|tend|typical|overlap|cluster|coexist|travel|shar|togeth|along|follow|emerg|appear|start|begin|found|find"
+    r"|detect|notic"
+    r"|check|test|screen|monitor|measur|look|mimic|resembl|mistak|confus|future|next|later|toward|against"
+    r"|reason to|caused|say|mark)\w*"
     r"|\b(?:may|might|can|could|would|will|if|whether|more|less|most|than|people|patients|children|adults|women|men"
-    r"|go(?:es)? (?:\w+ )?with|comes? (?:with|before|after)|seen|new|first|early|about|for|like|close|near|part|form|kind|of|infan\w+|at \d+|age)\b"
+    r"|go(?:es)? (?:\w+ )?with|comes? (?:with|before|after)|seen|new|first|early|about|for|like|close|near|part"
+    r"|form|kind|of|infan\w+|at \d+|age)\b"
 )
 
 
@@ -122,9 +139,7 @@ def is_denied(mention: Mention) -> bool:
 def is_left_out(mention: Mention) -> bool:
     """Whether its clause says that something is not on record, and names nothing else that this could be."""
     after = re.sub(r"^(?:,? and §)?, which[^;]*?,(?= (?:is|are|was|were|appears?|has|have)\b)", "", mention.after)
-    if re.search(
-        r"^[^§]*, but (he|she) (?:was|is|has) (?:not|never) (?:been )?(?:given|had|on|prescribed) it\b", after
-    ):
+    if _TAKEN_BACK.match(after):
         return True
     own = CLAUSE_END.split(after)[0] if not after.startswith(", which") else ""
     return bool(_LEFT_OUT_AFTER.match(own) or _LEFT_OUT_BEFORE.search(mention.clause_before))
@@ -138,15 +153,30 @@ def is_claimed(mention: Mention) -> bool:
     is_plain = not NEGATION.search(mention.clause_before + " " + mention.clause_after[:45])
     is_coded = _CODED_BEFORE.search(before) or _CODED_AFTER.search(after)
     is_habit = re.search(
-        r"\b(?:more|less|often|people|patients|usually|sometimes|(?:common|rare|frequent|hard|typical|general|normal|occasional)ly|seldom)\b",
+        r"\b(?:more|less|often|people|patients|usually|sometimes|(?:common|rare|frequent|hard|typical|general"
+        r"|normal|occasional)ly|seldom)\b",
         mention.clause_after,
     )
     if re.match(
-        r"[^§]*?(?:, though|, but|, and|;) it is (?:also |already )?(?:coded|listed|recorded)(?: too| as well| already)?\W*$",
+        r"[^§]*?(?:, though|, but|, and|;) it is (?:also |already )?(?:coded|listed|recorded)(?: too| as well"
+        r"| already)?\W*$",
         after,
     ):
         return True
-    if _IS_CODED.search(after) or (is_coded and is_plain and not is_habit):
+    if (
+        re.match(
+            r"[^§;]*?\b(?:but|and|yet) (?:it )?(?:is|has been|was) (?:also |already |now )?(?:coded|recorded"
+            r"|diagnosed)\b",
+            after,
+        )
+        and not is_habit
+        and is_plain
+        and "§" not in before
+    ):
+        return True
+    if (_IS_CODED.search(after) and not NEGATION.search(mention.clause_before)) or (
+        is_coded and is_plain and not is_habit
+    ):
         return True
     if _ADDS.match(after) and not re.search(r"\b(?:of|for|to) ", before[-30:]):
         return True

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Literal
 
 from kgtrace.cohort.codes import title_of
 from kgtrace.cohort.equivalents import images_of
 from kgtrace.cohort.lab_tests import lab_tests
 from kgtrace.epidemiology.knowledge import epidemiology_of
-from kgtrace.evidence.mentions import WORD, name_length
+from kgtrace.evidence.mentions import WORD, is_generic, name_length
 from kgtrace.graph.store import atlas
 from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.lexicon import Lexicon
@@ -29,21 +30,23 @@ Kind = Literal["condition", "drug", "test", "gene", "title"]
 _DRUG = re.compile(
     r"(?i)\w{2,}(?:pril|sartan|olol|vedilol|statin|dipine|prazole|tidine|mycin|cillin|floxacin|cycline|conazole|parin"
     r"|xaban|gatran|gliflozin|gliptin|glutide|glitazone|formin|semide|thiazide|tisone|nisone|solone|methasone|oxetine"
-    r"|alopram|azepam|azolam|apine|peridol|peridone|triptyline|profen|coxib|codone|morphone|dronate|[iuo]mab|tinib|ovir"
-    r"|trozole|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)|cef\w{4,}|anticoagulants?|statins?|(?:cortico)?steroids?|opioids|nsaids?"
-    r"|digoxin|valproate|lithium|methotrexate|tamoxifen|morphine|fentanyl|tramadol|gabapentin|ibuprofen|tacrolimus|cyclosporine"
+    r"|alopram|azepam|azolam|apine|peridol|peridone|triptyline|coxib|codone|morphone|dronate|[iuo]mab|tinib|ovir"
+    r"|trozole|triptan|profen|platin|rubicin|taxel|terol|tropium|lukast|darone|fibrate)"
+    r"|cef\w{4,}|anticoagulants?|statins?|(?:cortico)?steroids?|opioids|nsaids?"
 )
 # PrimeKG lists these among its drugs.
 _NO_DRUGS = re.compile(r"(?i)water|oxygen|alcohol|nicotine|tobacco|cholesterol|protein|urea|air|blood|serum|salt|sugar")
 # After such words, one that ends like a drug and is in no title of ICD is a drug too.
 _TAKEN = re.compile(
-    r"(?i)\b(?:tak(?:es|ing)|took|on|receiv\w+|given|prescribed|started|treated with|uses|his|her)(?: \w+,)*(?: \w+ and| and)? $"
+    r"(?i)\b(?:tak(?:es|ing)|took|on|receiv\w+|given|prescribed|started|treated with|uses|his|her)(?: \w+,)*"
+    r"(?: \w+ and| and)? $"
 )
 _LIKE_A_DRUG = re.compile(
-    r"(?!routine|baseline|medicin|moderate|accurate|separate|someone)[a-z]{5,}(?:ate|ole|ine|ide|ol|in|one|am|ium|ib|ix)"
+    r"(?!routine|baseline|medicin|moderate|accurate|separate|someone)[a-z]{5,}(?:ate|ole|ine|ide|ol|in|one|am|ium"
+    r"|ib|ix)"
 )
 _LIKE_AN_ILLNESS = re.compile(
-    r"(?i)(?!diagnosis|prognosis)[a-z]{3,}(?:itis|osis|a?emia|opathy|algia|penia|uria|plegia|iasis)"
+    r"(?i)(?!diagnosis|prognosis)[a-z]{3,}(?:itis|osis|a?emia|opathy|algia|penia|uria|plegia|iasis|ampsia)"
 )
 _GENE = re.compile(r"[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9]+\b)?(?=$|-[a-z]{3})")
 _SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|CT|ENT|GI|MRI|HIV|[A-Z]\d{1,4}[A-Z]?")
@@ -64,6 +67,9 @@ _PLAIN = frozenset(
             "aging",
             "exposure",
             "hand",
+            "period",
+            "coronary arteries",
+            "weight",
         ],
     )
 )
@@ -132,8 +138,9 @@ class Things:
         return max((length for length, text in enumerate(texts, 1) if text in known), default=0)
 
     def _is_condition(self, text: str) -> bool:
+        text = re.sub(r"(?i)^(?:advanced|severe|mild) ", "", text)
         is_known = text.lower() in SAME or self._atlas.names_one(text) or self._lexicon.names_one(text)
-        return is_known and stems(text) not in _PLAIN and "screening" not in text.lower()
+        return is_known and not is_generic(text) and stems(text) not in _PLAIN and "screening" not in text.lower()
 
     def _is_drug(self, word: re.Match[str]) -> bool:
         name, _, use = word[0].partition("-")
@@ -152,12 +159,14 @@ class Things:
         if kind != "condition":
             others = (self._tests if kind == "test" else self._drugs).get(text.lower(), [])
             return Thing(text, kind, start, end, tuple(map(terms_of, (text, *others))))
-        names = list(dict.fromkeys([tidy(text), SAME.get(text.lower(), text)]))
+        names = list(dict.fromkeys([tidy(re.sub(r"(?i)^advanced ", "", text)), SAME.get(text.lower(), text)]))
         known = [found for name in names for found in self._conditions.get(stems(name), ())]
         names += [name for own, _ in known for name in own]
         titled = (code for name in names[:2] for code in self._lexicon.codes_named(name))
         prefixes = [*(p for _, own in known for p in own), *(p for code in titled for p in images_of(code))]
         general = read(text).general and len(read(text).core) == 1 and read(text).core == read(text).terms
+        # Parkinson's disease is one illness.
+        general = general and (terms_of(text) in _ORGANS or not (known or "'" in text))
         prefixes += _ORGANS.get(terms_of(text), ()) if general else ()
         return Thing(text, kind, start, end, tuple(map(terms_of, names)), tuple(prefixes), general)
 
@@ -186,12 +195,13 @@ class Things:
         found: dict[str, list[str]] = {}
         for test in lab_tests().values():
             for name in (test.name, *test.names):
-                if len(name) > 2:
+                if len(name) > 2 and name.lower() not in ("weight", "height"):
                     found.setdefault(name.lower(), []).append(test.name)
         return found
 
     @cached_property
     def _drugs(self) -> dict[str, list[str]]:
         tables = (graph.table for graph in (self._lexicon.graph, self._atlas.graph))
-        names = (name.lower() for table in tables for name in table.filter(type="drug")["name"])
+        names = [name.lower() for table in tables for name in table.filter(type="drug")["name"]]
+        names += Path(__file__).with_name("drugs.txt").read_text("utf-8").split()
         return {name: [] for name in names if len(name) > 4 and not _NO_DRUGS.fullmatch(name)}

@@ -21,9 +21,11 @@ _WORDS: dict[Direction, re.Pattern[str]] = {
         r"|\bmakes? [\w§ ]{1,40} more likely|is a (?:\w+ )?risk factor|times (?:the|as))"
     ),
     "lowers": re.compile(
-        rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b(?! (?:activity|exercise|mobility"
+        rf"\b(?:{_TIED}{_SOME}(?:lower|reduced|decreased|less|fewer|smaller)\b(?! (?:safe|activity|exercise|mobility"
         rf"|movement|sleep|physical))|(?:lowers?|lowering|(?:reduc|decreas)(?:e|es|ing)) {_SOME}{_RISK}"
-        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive|ion)?\b|guards against|spares?\b|points? away|drop in|(?:speaks|argues|counts|weighs) against (?!th|it\b|her|him)"
+        r"|\bmakes? [\w§ ]{1,40} less likely|protect(?:s|ive)?\b|protection (?:against|from)|off (?:the|his|her) "
+        r"(?:risk|chance)|guards against|spares?\b|points? away|drop in|(?:speaks|argues|counts|weighs) against "
+        r"(?!th|it\b|her|him)"
         r"|less (?:common|likely|frequent|often)\b[^.;]{0,25}\b(?:in|among) (?:such|people|those|patients))"
     ),
 }
@@ -33,13 +35,19 @@ _NO_TIE = re.compile(
     r"(?:has|shows|lists) no"
 )
 _CAUSES = re.compile(
-    r"\b(?:caus(?:es?|ing|ed)|(?:cause|driver|trigger|source|root) of|lead(?:s|ing)? (?:\w+ly )?to|led to|result(?:s|ing)? in"
-    r"|br(?:ings?|inging|ought) (?:on|about)|induc(?:es?|ing)|trigger(?:s|ing)?|produc(?:es?|ing)|giv(?:es?|ing) (?:rise to|people|patients|him|her)"
-    r"|responsible for|contribut(?:es?|ing) to|the reason|accounts? for|promotes?|(?:wears?|push(?:es)?|tips?|turns?) [\w ]{0,25}into|driv(?:es?|ing)|provok(?:es?|ing)|creat(?:es?|ing)|sets? off|generates?|precipitates?|to blame for"
-    r"|makes? (?:people|patients|him|her|them) (?:develop|get)?)(?P<between>(?: ?(?!(?:and|but|or|no|without)\b)[\w-]+){0,9} ?)$"
+    r"\b(?:caus(?:es?|ing|ed)|(?:cause|driver|trigger|source|root) of|lead(?:s|ing)? (?:\w+ly )?to|led to|result"
+    r"(?:s|ing)? in"
+    r"|br(?:ings?|inging|ought) (?:on|about)|induc(?:es?|ing)|trigger(?:s|ing)?|produc(?:es?|ing)|giv(?:es?|ing) "
+    r"(?:rise to|people|patients|him|her)"
+    r"|responsible for|contribut(?:es?|ing) to|the reason|accounts? for|promotes?|(?:wears?|push(?:es)?|tips?"
+    r"|turns?) [\w ]{0,25}into|driv(?:es?|ing)|provok(?:es?|ing)|creat(?:es?|ing)|sets? off|generates?"
+    r"|precipitates?|to blame for"
+    r"|makes? (?:people|patients|him|her|them) (?:develop|get)?)(?P<between>(?: ?(?!(?:and|but|or|no"
+    r"|without)\b)[\w-]+){0,9} ?)$"
 )
 _CAUSED = re.compile(
-    r"[^§,]{0,40}?\b(?:(?:caused|produced|induced|triggered|brought (?:on|about)|driven)(?: \w+ly| in part)? by|(?:consequence|result|effect|complication) of"
+    r"[^§,]{0,40}?\b(?:(?:caused|produced|induced|triggered|brought (?:on|about)|driven)(?: \w+ly| in part)? by|"
+    r"(?:consequence|result|effect|complication) of"
     r"|(?:results|arises|stems|follows) (?:\w+ly )?from|due to|because of|secondary to)"
 )
 _CAUSAL = re.compile(
@@ -67,12 +75,14 @@ _LEADS_TO = re.compile(rf"\b{_RISK} of (?:developing |getting |an? )?$")
 
 # Said of the disease, these argue for it.
 _FREQUENT = re.compile(
-    r"\b(?:(?:more|very) (?:common|often|frequent|likely)|often (?:accompan|go|come|preced|lead|end)\w*|risk factors? for)\b"
+    r"\b(?:(?:more|very) (?:common|often|frequent|likely)|often (?:accompan|go|come|preced|lead|end)\w*"
+    r"|risk factors? for)\b"
 )
 
 
 _RARER = re.compile(
-    r"\b(?:less (?:often|likely|common|frequent|prone)|more rarely|rarer|inverse|negative(?:ly)? associat|fewer|lower (?:risk|chance|odds|rate)|unlikely(?! to))"
+    r"\b(?:less (?:often|likely|common|frequent|prone)|more rarely|rarer|inverse|negative(?:ly)? associat|fewer"
+    r"|lower (?:risk|chance|odds|rate)|unlikely(?! to))"
 )
 
 
@@ -80,7 +90,8 @@ _HARMLESS = re.compile(r"\b(?:unrelated|no bearing|no reason|says? (?:little|not
 # A sentence that quotes a path must use one of these for it.
 _QUOTES = re.compile(r"\bby (?:an? )?model-written estimate|\bgraph shows")
 _ASSOCIATES = re.compile(
-    r"associat|link|\btie|relat|accompan|preced|predict|point|risk|chance|odds|likel|common|often|frequent|\bgo(?:es)? (?:\w+ )?with"
+    r"associat|link|\btie|relat|accompan|preced|predict|point|risk|chance|odds|likel|common|often|frequent|\bgo"
+    r"(?:es)? (?:\w+ )?with"
     r"|\badds?\b|\bmore\b|times|same|similar|support|indicat|suggest|\bso (?:is|are|does)|\btoo\b|likewise|rais|count"
 )
 
@@ -148,6 +159,8 @@ def _directions(step: ReadStep, text: str) -> Iterator[Problem]:
     )
     if direction == "lowers" and not is_mixed and (frequent := _FREQUENT.search(text)) and "lowers" not in said:
         yield step.problem("wrong-direction", f"says {frequent[0]!r}, but lowers the chance")
+    if direction == "lowers" and not step.codes and set(said) == {"raises"}:
+        yield step.problem("wrong-direction", f"says {said['raises']!r}, but lowers the chance")
     if direction == "raises" and step.absent and len(step.absent) == len(step.items):
         yield step.problem("wrong-direction", "raises the chance, and cites only what is not coded")
     if (
@@ -193,7 +206,12 @@ def _causes(step: ReadStep, text: str) -> Iterator[Problem]:
                 or _OF_CODING.search(cause["between"] + mention.after[:12])
             ):
                 said.append(cause[0].removesuffix(cause["between"]))
-            said += [caused[0]] if caused and not re.search(r"\b(?:not|no|never|coded|recorded)\b", caused[0]) else []
+            said += (
+                [caused[0]]
+                if caused
+                and not re.search(r"\b(?:not|no|never|coded|recorded|checked|tested|measured|found)\b", caused[0])
+                else []
+            )
     for sentence in map(str.lower, step.sentences if step.paths else ()):
         if (quote := _QUOTES.search(sentence)) and not _ASSOCIATES.search(sentence):
             said.append(sentence[max(quote.start() - 40, 0) : quote.end()])

@@ -14,29 +14,41 @@ _PAST = re.compile(
     r"|survivor|sequelae?|late effects?|residual|after|before)\b"
 )
 _THIS_VISIT = r"(?:this|(?:the|his|her) (?:current|latest|present|most recent|last)) (?:visit|stay|admission)"
-_NOW = rf"now|currently|today|at present|presently|still|ongoing|active|undergoing|presents?|presenting|newly|{_THIS_VISIT}"
+_NOW = (
+    r"now|currently|today|at present|presently|still|ongoing|active|undergoing|presents?|presenting|newly"
+    rf"|{_THIS_VISIT}"
+)
 _NOW_BEFORE = re.compile(
-    rf"\b(?:{_NOW}|current|new|fresh|continu(?:es|ing)|remains|is (?:admitted|here|back|being|having)),?(?: \w+ing| ill| sick| unwell)?"
-    rf"(?: (?:has|have|with|in|on|for|an?|is|was|coded|diagnosed|takes|shows|involved|suffers|from|to|treated|seen))* {EARLIER}"
+    rf"\b(?:{_NOW}|current|new|fresh|continu(?:es|ing)|remains|is (?:admitted|here|back|being|having)),?(?: \w+ing"
+    r"| ill| sick| unwell)?"
+    r"(?: (?:has|have|with|in|on|for|an?|is|was|coded|diagnosed|takes|shows|involved|suffers|from|to|treated"
+    rf"|seen))* {EARLIER}"
 )
 # What does not last cannot be had now on the strength of an earlier code.
 _PASSING = re.compile(r"(?i)\bacute\b|pneumonia|sepsis|septic|bacteremia|fracture|influenza|\bwound|shock")
 _IN_THE_PRESENT = re.compile(r"\b(?:has|is in|is having|suffers from|(?:he|she) is) (?:an? )?$")
 _NOW_AFTER = re.compile(
-    rf"{LATER}[^§,]{{0,32}}?\b(?:{_NOW}|persists|continues|at (?:both|all|every|each)\b(?! (?:\w+ )?(?:earlier|previous|prior)))\b"
+    rf"{LATER}[^§,]{{0,32}}?\b(?:{_NOW}|persists|continues|at (?:both|all|every|each)\b(?! (?:\w+ )?(?:earlier"
+    r"|previous|prior)))\b"
 )
 _IT_STILL = re.compile(r"[^§]*\b(?:it|they|this) (?:is |are )?(?:still|now|currently|persists?|continues?)\b")
 _OVER_BEFORE = re.compile(
-    r"\b(?:past|former|previous|earlier|prior|old|healed|resolved|remote|(?:used to|no longer|once|formerly|previously) \w+"
-    r"|recovered from|stopped|got over|outgrown|quit|(?:come|came|is|been taken) off|cured of|history only of)(?: an?| his| her| earlier| episode of| history of| bout of)* $"
+    r"\b(?:past|former|previous|earlier|prior|old|healed|resolved|remote|(?:used to|no longer|once|formerly"
+    r"|previously) \w+"
+    r"|recovered from|stopped|got over|outgrown|quit|(?:come|came|is|been taken) off|cured of|history only of)"
+    r"(?: an?| his| her| earlier| episode of| history of| bout of)* $"
 )
 _OVER_AFTER = re.compile(
-    rf"{LATER}(?: complaints?| problems?| episodes?)?(?:,? (?:which|that|but it|but this|though it|although it|since|now|long since))?[^§,]{{0,28}}?\b"
-    r"(?:resolved|cleared|healed|in remission|in the past|no longer|ago|previously|a past|is over|has ended|has gone|behind (?:him|her)|of the past|stopped|discontinued|cured|healed"
-    r"|(?:only )?(?:at|from|on|to|during|in) (?:only )?(?:an|the|a|one|his|her) (?:earlier|previous|prior|past|first) (?:visit|admission|stay))"
+    rf"{LATER}(?: complaints?| problems?| episodes?)?(?:,? (?:which|that|but it|but this|though it|although it"
+    rf"|since|now|long since))?[^§,]{{0,28}}?\b"
+    r"(?:resolved|cleared|healed|in remission|in the past|no longer|ago|previously|a past|is over|has ended"
+    r"|has gone|behind (?:him|her)|of the past|stopped|discontinued|cured|healed"
+    r"|(?:only )?(?:at|from|on|to|during|in) (?:only )?(?:an|the|a|one|his|her) (?:earlier|previous|prior|past"
+    r"|first) (?:visit|admission|stay))"
 )
 _ENDED = re.compile(
-    r"resolved|cleared|healed|remission|no longer|former|used to|recovered|stopped|only|past|over|ended|gone|behind|once|grown|quit|off|cured|discontinued|^ex-"
+    r"resolved|cleared|healed|remission|no longer|former|used to|recovered|stopped|only|past|over|ended|gone"
+    r"|behind|once|grown|quit|off|cured|discontinued|^ex-"
 )
 _AGAIN = re.compile(r"\b(?:(?:coded|recorded) (?:again|repeatedly|more than once)|(?:has|have|had) recurred)\b")
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]
@@ -48,7 +60,8 @@ DATE = re.compile(
 _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365, "decade": 3650}
 SPAN = re.compile(
     rf"(?i)\b(?:({COUNT}|an?) )?({'|'.join(_DAYS)})(s?) (?:ago|apart|earlier|before|previously|later|back)\b"
-    rf"|\b(?:for|over) (?:the (?:past|last) )({COUNT}) ({'|'.join(_DAYS)})(s?)|\bfor ({COUNT}) ({'|'.join(_DAYS)})(s?)\b"
+    rf"|\b(?:for|over) (?:the (?:past|last) )({COUNT}) ({'|'.join(_DAYS)})(s?)|\bfor ({COUNT}) ({'|'.join(_DAYS)})"
+    r"(s?)\b"
     rf"|\blast ()(week|month|year|spring|summer|autumn|fall|winter|{'|'.join(_MONTHS)})()\b"
 )
 
@@ -88,12 +101,14 @@ def _tense(step: ReadStep, mention: Mention, codes: list[CodeEvidence]) -> Itera
         and not (is_general(mention) and not is_claimed(mention) and "visit" not in now[0])
     )
     over = _OVER_BEFORE.search(mention.before) or _OVER_AFTER.search(mention.after)
-    is_passing = all(code.when == "earlier" and _PASSING.search(code.title or "") for code in codes)
+    is_in = mention.before.endswith(" is in ")
+    is_passing = all(code.when == "earlier" and (is_in or _PASSING.search(code.title or "")) for code in codes)
     if is_passing and not step.sources.chart.record.at and _IN_THE_PRESENT.search(mention.before) and not over:
         yield step.problem("past-read-as-present", f"gives the patient {name} now, but it was coded only earlier")
     is_timed = not (step.sources.chart.record.at or codes[0].measured)
     if all(code.status == "history" for code in codes):
-        if (is_now or is_claimed(mention)) and not _PAST.search(mention.sentence):
+        is_current = re.search(r"\b(?:current|ongoing|active|continu\w+) $", mention.before)
+        if is_current or ((is_now or is_claimed(mention)) and not _PAST.search(mention.sentence)):
             yield step.problem("past-read-as-present", f"gives the patient {name} now, which the record codes as past")
     elif (
         is_now
@@ -109,9 +124,10 @@ def _tense(step: ReadStep, mention: Mention, codes: list[CodeEvidence]) -> Itera
             yield step.problem("past-read-as-present", f"places {name} at this visit, but it was coded only earlier")
     elif over:
         present = [code for code in codes if code.when == "index" and code.status in ("current", "treatment")]
-        is_open = re.search(
-            r"\b(?:may|might|could|not|and|or|but)\b", over[0].rpartition("§")[2].removeprefix(", but")
-        ) or re.search(r"remission", codes[0].title or "")
+        # In "asthma and used tobacco in the past", the time is the tobacco's alone.
+        between = re.sub(r"(?:,| and| or) §", "", over[0]).removeprefix(", but")
+        is_open = re.search(r"\b(?:may|might|could|not|and|or|but)\b", between)
+        is_open = is_open or re.search(r"(?<!achieved )remission", codes[0].title or "")
         is_wrong = _ENDED.search(over[0]) or all(code.visits == 1 for code in present)
         if is_timed and len(present) == len(codes) and is_wrong and not is_open:
             yield step.problem("present-read-as-past", f"places {name} in the past, but it is coded at this visit")

@@ -9,7 +9,8 @@ from kgtrace.schema import Measured, Problem
 
 _NOUN = r"(?: (?:level|count|value|reading)s?)?"
 _VALUE = re.compile(
-    rf"{_NOUN}(?: (?:is|was|of|at|now|only|just|\w+ly|still|low|high|raised|elevated|\w+ (?:risen|fallen|dropped) to))* \(?(\d[\d,]*(?:\.\d+)?)(?!-|\d| (?:earlier|visit|time))"
+    rf"{_NOUN}(?: (?:is|was|of|at|now|only|just|\w+ly|still|low|high|raised|elevated|\w+ (?:risen|fallen"
+    r"|dropped) to))* \(?(\d[\d,]*(?:\.\d+)?)(?!-|\d| (?:earlier|visit|time))"
 )
 _LEVELS = {
     "high": r"high|raised|elevated|above (?:normal|target|(?:the )?(?:normal )?range)|increased",
@@ -18,10 +19,12 @@ _LEVELS = {
 }
 _TRENDS = {
     True: re.compile(
-        r"\b(?:ris(?:en|ing)|rose|(?:climb|jump)(?:ed|ing)|has increased|(?:gone|went|is) up|(?:above|higher than|up from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
+        r"\b(?:ris(?:en|ing)|rose|(?:climb|jump)(?:ed|ing)|has increased|(?:gone|went|is) up|(?:above|higher than"
+        r"|up from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
     ),
     False: re.compile(
-        r"\b(?:fall(?:en|ing)|fell|(?:dropp|slipp|dipp|decreas)(?:ed|ing)|declin(?:ed|ing)|(?:come|came|gone|went|is) down|(?:below|lower than|down from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
+        r"\b(?:fall(?:en|ing)|fell|(?:dropp|slipp|dipp|decreas)(?:ed|ing)|declin(?:ed|ing)|(?:come|came|gone|went"
+        r"|is) down|(?:below|lower than|down from) (?:\w+ ){0,2}(?:earlier|previous|usual|mean|before))"
     ),
 }
 
@@ -65,7 +68,10 @@ def _has_moved(measured: Measured, is_up: bool) -> bool:
 def _levels_said(mention: Mention) -> Iterator[str]:
     for level, words in _LEVELS.items():
         value = rf"{_NOUN}(?: (?:of|was|is|at) [\d.,]+ ?[^ ,]*)?(?:,? which)?"
-        said = rf"{LATER}{value} (?:is|was|are|were|remains|runs)(?: (?:still|now|also|very|both|all|\w+ly))* (?:{words})\b"
+        said = (
+            rf"{LATER}{value} (?:is|was|are|were|remains|runs)(?: (?:still|now|also|very|both|all|\w+ly))* "
+            rf"(?:{words})\b"
+        )
         if re.search(rf"(?<!than )(?<!not )\b(?:{words}) (?:serum |blood )?$", mention.before) or re.match(
             said, mention.after
         ):
