@@ -107,6 +107,14 @@ def test_a_trace_with_a_measurement_and_a_horizon_opens_whole():
     assert holds(trace.model_dump(mode="json"), json.loads(text))
 
 
+def test_version_2_of_a_trace_opens_whole():
+    text = (Path(__file__).with_name("v2") / "traces.jsonl").read_text()
+    Path("run/traces.jsonl").write_text(text)
+    (trace,) = kgtrace.read_traces("run")
+    assert (trace.format, trace.probability_source) == (2, "steps")
+    assert holds(trace.model_dump(mode="json"), json.loads(text))
+
+
 def test_version_1_of_a_risk_model_still_knows_its_patients():
     assert load_model(Path("risk")).count_trained_on(f"synthetic-{number:03}" for number in range(1000)) == 240
 
