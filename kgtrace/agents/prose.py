@@ -65,7 +65,7 @@ class ProsePrompt(CasePrompt):
         return object_schema(start=_START, steps=steps, weighing=cited(12))
 
     def read(self, answer: dict[str, Any]) -> Draft:
-        steps = [_step(**step) for step in (*answer["steps"], answer["weighing"])]
+        steps = [step_of(**step) for step in (*answer["steps"], answer["weighing"])]
         start, decision = answer["start"] / 100, self.decision
         raw = chance(log_odds(start) + sum(math.log(step.factor or 1) for step in steps))
         text = (
@@ -78,7 +78,7 @@ class ProsePrompt(CasePrompt):
         return Draft((*steps, last), verdict, raw, start)
 
 
-def _step(cites: Sequence[str], text: str, factor: float | None = None) -> Step:
+def step_of(cites: Sequence[str], text: str, factor: float | None = None) -> Step:
     direction: Direction = "neutral" if factor is None or factor == 1 else "raises" if factor > 1 else "lowers"
     return Step(cites=tuple(dict.fromkeys(cites)), direction=direction, text=text, author="model", factor=factor)
 

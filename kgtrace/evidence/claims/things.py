@@ -49,7 +49,7 @@ _LIKE_AN_ILLNESS = re.compile(
     r"(?i)(?!diagnosis|prognosis)[a-z]{3,}(?:itis|osis|a?emia|opathy|algia|penia|uria|plegia|iasis|ampsia)"
 )
 _GENE = re.compile(r"[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9]+\b)?(?=$|-[a-z]{3})")
-_SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|CT|ENT|GI|MRI|HIV|[A-Z]\d{1,4}[A-Z]?")
+_SHORTHAND = re.compile(r"COVID.*|ICD.*|LOINC|MEPS|USA|ICU|ACE|ECG|EKG|III|CT|ENT|GI|MRI|HIV|[A-Z]\d{1,4}[A-Z]?")
 # Everyday words that a graph or ICD also has as the name of a condition.
 _PLAIN = frozenset(
     map(

@@ -13,7 +13,7 @@ _PAST = re.compile(
     r"\b(history|had|past|previous(ly)?|prior|former(ly)?|old|earlier|once|was|were|remission|used to|quit|ex"
     r"|survivor|sequelae?|late effects?|residual|after|before)\b"
 )
-_THIS_VISIT = r"(?:this|(?:the|his|her) (?:current|latest|present|most recent|last)) (?:visit|stay|admission)"
+_THIS_VISIT = r"(?:this|(?:the|his|her) (?:current|latest|present|most recent)) (?:visit|stay|admission)"
 _NOW = (
     r"now|currently|today|at present|presently|still|ongoing|active|undergoing|presents?|presenting|newly"
     rf"|{_THIS_VISIT}"
