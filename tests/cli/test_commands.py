@@ -98,7 +98,7 @@ def test_show_marks_the_models_words_and_hints_and_keeps_text_as_text(trace, ser
     text = "[bold]It bears on it.\x1b[2J"
     server.script = lambda r: answer("Yes", text) if "right verdict" in text_of(r) else answer("No")
     patients = write_patients("p.csv", {patient_in("train"): ["I10", "J44.9"]})
-    trace("--model", "vllm/scripted", "--base-url", server.url, "--targets", "copd", patients=patients)
+    trace("--model", "vllm/scripted", "--base-url", server.url, "--targets", "copd", "--hints", patients=patients)
     shown = run("show", "run").out
     assert "model: [bold]It bears on it. [2J" in shown
     assert "HINTED" in shown

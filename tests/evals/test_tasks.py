@@ -120,8 +120,10 @@ def test_a_model_without_logprobs_calls_tools_and_states_its_probability(one_pat
 
     log = evaluated(model=get_model("mockllm/model", custom_outputs=counted), limit=1, **one_patient)
     [trace] = traces(log)
-    assert (trace.probability, trace.probability_source, trace.verdict) == (0.4, "stated", False)
+    assert (trace.start, trace.probability_source, trace.verdict) == (0.04, "steps", False)
     assert tools_called(log) == ["gather_evidence", "record"]
+    log = evaluated(model=get_model("mockllm/model", custom_outputs=counted), limit=1, score_only=True, **one_patient)
+    assert [(t.probability, t.probability_source, t.verdict) for t in traces(log)] == [(0.4, "stated", False)]
 
 
 @pytest.mark.parametrize(

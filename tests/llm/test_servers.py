@@ -15,7 +15,8 @@ from tests.support.imitations import KEY, Azure, Gemma, Imitation, Ollama, OpenA
 from tests.support.models import using
 from tests.support.scripted_server import text_of
 
-LOGPROBS, STATED = (0.8, "logprobs"), (0.35, "stated")
+# A start of 20%, and one step that multiplies the odds by 20.
+LOGPROBS, STATED, STEPS = (True, 0.8, "logprobs"), (False, 0.35, "stated"), (True, 0.833333, "steps")
 TARGETS = "chronic-kidney-disease,pneumonia"
 
 
@@ -89,7 +90,7 @@ def test_every_case_gets_a_tool_call_a_verdict_and_a_probability(trace, name, st
     provider, kind, settings, expected = SERVERS[name]
     with kind(**settings) as server:
         traces = trace(f"{provider}/m", server.url, style=style)
-    assert outcomes(traces) == [(True, *expected)] * 2
+    assert outcomes(traces) == [STEPS if style == "prose" else expected] * 2
     assert [[(call.tool, call.error) for call in t.tool_calls] for t in traces] == [[("record", None)]] * 2
     has_no_parser = kind is Vllm and "shows" in settings
     is_native = any(r["messages"][-1]["role"] == "tool" and "gout" in text_of(r).lower() for r in server.requests)
@@ -111,12 +112,13 @@ def test_inspect_gives_every_case_a_verdict_and_a_probability(patients, starter_
     monkeypatch.setenv("OTHER_API_KEY", KEY)
     _, kind, settings, expected = SERVERS[name]
     asked = {"patients": str(patients), "graph": str(starter_file), "targets": TARGETS, "faithfulness": False}
+    asked["style"] = "choices"
     with kind(**settings) as server:
         [log] = inspect_ai.eval(
             "kgtrace/next_visit", model=model, model_base_url=server.url, task_args=asked, display="none"
         )
     assert not [sample.error.message for sample in log.samples if sample.error]
-    assert outcomes(kgtrace.Trace(**sample.store["trace"]) for sample in log.samples) == [(True, *expected)] * 2
+    assert outcomes(kgtrace.Trace(**sample.store["trace"]) for sample in log.samples) == [expected] * 2
 
 
 def test_a_native_call_is_answered_under_its_id(trace):
@@ -136,7 +138,7 @@ def test_a_native_call_is_answered_under_its_id(trace):
 )
 def test_an_azure_deployment_is_reached_by_each_form_of_its_address(trace, path):
     with Azure(can_stop=True) as server:
-        assert outcomes(trace("openai/m", server.url.replace("/v1", path))) == [(True, *LOGPROBS)] * 2
+        assert outcomes(trace("openai/m", server.url.replace("/v1", path))) == [STEPS] * 2
 
 
 def test_a_wrong_deployment_and_a_wrong_key_each_name_their_cure(trace, monkeypatch):

@@ -15,6 +15,8 @@ from tests.support.files import TINY_MODEL
 from tests.support.scripted_server import answer, text_of
 from tests.training.test_serving import VLLM
 
+# What `vllm run-batch` runs. The CPU build's own command fails on its package's name.
+RUN_BATCH = "vllm.entrypoints.openai.run_batch"
 CASES = {"targets": "copd,pneumonia", "limit": 6}
 
 
@@ -131,7 +133,8 @@ def test_a_real_vllm_answers_the_requests(at_the_cases, synthetic, starter):
 
     # One start of vLLM serves the first round of each run.
     Path("asked.jsonl").write_text("".join(file.read_text() for out in rounds for file in go_on(out).requests))
-    words = [VLLM / "bin/vllm", "run-batch", "-i", "asked.jsonl", "-o", "batch/output.jsonl", "--enforce-eager"]
+    words = [VLLM / "bin/python", "-I", "-m", RUN_BATCH, "-i", "asked.jsonl", "-o", "batch/output.jsonl"]
+    words += ["--enforce-eager", "--dtype", "float32"]
     words += ["--model", model_folder(TINY_MODEL), "--served-model-name", TINY_MODEL, "--max-model-len", "4096"]
     subprocess.run(words, env=ON_CPU | dict(os.environ) | ENVIRONMENT, check=True, capture_output=True)
     assert go_on("scored").cases == 2

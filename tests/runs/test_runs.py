@@ -132,6 +132,6 @@ def test_unknown_keys_are_ignored_and_a_newer_format_is_refused(trace):
     fields = json.loads(TRACES.read_bytes())
     TRACES.write_text(json.dumps(fields | {"later": 1}) + "\n")
     assert kgtrace.read_traces("run")[0].patient_id == fields["patient_id"]
-    TRACES.write_text(json.dumps(fields | {"format": 2}) + "\n")
+    TRACES.write_text(json.dumps(fields | {"format": 3}) + "\n")
     with pytest.raises(KgtraceError, match="newer kgtrace"):
         kgtrace.read_traces("run")

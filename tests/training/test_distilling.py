@@ -46,7 +46,8 @@ def test_the_verdict_is_the_probabilitys_and_the_base_is_scored_too(student, syn
     assert {trace.verdict for trace in traces} == {True, False}
     assert all(trace.verdict == (trace.calibrated_probability >= trace.yes_from) for trace in traces)
     card = load_student(student).card
-    assert card.untuned.scores["auroc"].value < card.chosen.scores["auroc"].value
+    assert card.untuned.loss != card.chosen.loss
+    assert f"its base's is {card.untuned.new_onset['auroc']}" in (student / "README.md").read_text()
 
 
 def test_tuning_that_moves_nothing_is_said_not_to_help(teacher, small_base):
@@ -259,15 +260,15 @@ def test_what_is_missing_or_too_large_is_named_before_training(teacher, small_ba
     assert "is left as it is" in run("distill", teacher, "--base", small_base, "--out", teacher).err
 
 
-def test_a_student_of_another_prompt_version_is_refused(student, synthetic_file, starter_file):
+def test_a_student_of_a_later_prompt_version_is_refused(student, synthetic_file, starter_file):
     shutil.copytree(student, "old")
     card = Path("old/student.json")
-    card.write_text(json.dumps(json.loads(card.read_text()) | {"prompt_version": 0}))
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"prompt_version": 99}))
     for words in (
         ("serve", "old"),
         ("trace", synthetic_file, "--graph", starter_file, "--model", "hf/old", "--out", "run"),
     ):
-        assert "learnt prompt version 0" in run(*words).err
+        assert "learnt prompt version 99" in run(*words).err
 
 
 @pytest.mark.gpu

@@ -143,7 +143,7 @@ def test_a_title_cannot_end_the_students_turn(teaching, base):
         View("prose", view.target, None, None, 1, 1, (code,), ())
     )
     assert base.tokenizer.convert_tokens_to_ids("<|im_end|>") not in base.tokenizer.encode(message.content)
-    assert "Gout" in message.content
+    assert "gout" in message.content
 
 
 def test_a_reply_is_read_as_written_and_a_wrong_one_is_not_mended(teaching):
