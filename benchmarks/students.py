@@ -107,7 +107,7 @@ def table(study: Study) -> None:
     report(
         "teacher, not calibrated", ", ".join(f"{name} {figure(raw[name])}" for name in ("brier", "calibration_error"))
     )
-    explanations("base, in prose", study.traced("base", style="prose", score_only=False, limit=40))
+    explanations("base, in prose", study.traced("base", style="prose", score_only=False, limit=40, tool_calls=0))
     for arm in STUDENTS:
         card = load_student(study.work / arm).card
         report(arm, f"{card.training_seconds / 60:.0f} minutes of training. {card.against_base}")
