@@ -19,7 +19,7 @@ from kgtrace.files.cache import remembered_digest, text_digest
 from kgtrace.files.run_folder import RunInfo, versions_of
 from kgtrace.graph.store import Graph, atlas
 from kgtrace.linking.placement import place
-from kgtrace.llm.address import Address, locate, named
+from kgtrace.llm.address import NO_MODEL, Address, locate, named
 from kgtrace.risk.predictor import Predictor
 from kgtrace.risk.prior_model import prior_model
 from kgtrace.risk.store import load_model, model_digest
@@ -116,19 +116,17 @@ def make_job(
         raise InputError(_why_empty(cohort, settings))
     report_follow_up(cohort.follow_up)
     borrowed = borrow_choices(settings.evidence, context, targets) if settings.evidence else None
-    weights = Path(address.name).expanduser() if address and not address.url else None
     uses_effects = settings.protocol == "patient" and not settings.without_graph
     inputs = {
         "patients": cohort.digest,
         "graph": graph.digest,
         "atlas": atlas().digest if uses_effects else "",
         "targets": text_digest(*(target.model_dump_json() for target in targets)),
-        "prompts": str(PROMPT_VERSION if address and not student else UNPROMPTED),
+        **model_inputs(settings.model if address else NO_MODEL, student),
         "evidence": text_digest(*(borrowed.targets[t.key].model_dump_json() for t in targets)) if borrowed else "",
         "xrefs or synonyms": context.knowledge.digest,
         "risk model": model_digest(settings.risk) if settings.risk else "",
         "links": context.knowledge.corrections_digest,
-        "weights": " ".join(map(remembered_digest, sorted(weights.glob("*.safetensors")))) if weights else "",
         "student": "",
         "calibration": "",
     }
@@ -157,8 +155,17 @@ def make_job(
     return with_calibration(job, settings.calibration.expanduser()) if settings.calibration else job
 
 
+def model_inputs(model: str, student: Student | None) -> dict[str, str]:
+    """The version of the prompts that a model reads, and its weights where they are a folder here."""
+    files = (
+        sorted(Path(model.removeprefix("hf/")).expanduser().glob("*.safetensors")) if model.startswith("hf/") else []
+    )
+    version = UNPROMPTED if student or model == NO_MODEL else PROMPT_VERSION
+    return {"prompts": str(version), "weights": " ".join(map(remembered_digest, files))}
+
+
 def with_calibration(job: Job, run: Path) -> Job:
-    if job.address is None:
+    if job.info.settings["model"] in (NO_MODEL, "none/none"):
         raise InputError("--calibration is for a language model. To calibrate risks, use `kgtrace fit`.")
     calibration = calibration_of(run, job.info, [target.key for target in job.cases.targets])
     inputs = job.info.inputs | {"calibration": text_digest(calibration.model_dump_json())}

@@ -99,6 +99,18 @@ def test_a_models_tool_calls_and_failures_are_in_the_log(server, one_patient):
     assert (metrics(log)["failed"], metrics(log)[f"left_out/{CKD}"]) == (1, 1)
 
 
+def test_a_model_is_calibrated_as_trace_calibrates_it(server, synthetic_file):
+    asked = {"targets": "pneumonia", "new_onset": True, "limit": 4}
+    served = {"model": "vllm/scripted", "base_url": server.url}
+    kgtrace.trace(synthetic_file, out="validation", split="validation", **served, **asked | {"limit": 120})
+    kgtrace.trace(synthetic_file, out="test", split="test", calibration="validation", **served, **asked)
+    expected = sorted(trace.calibrated_probability for trace in kgtrace.read_traces("test"))
+    asked |= {"patients": str(synthetic_file), "calibration": "validation", "faithfulness": False}
+    assert sorted(t.calibrated_probability for t in traces(evaluated(**served, **asked))) == pytest.approx(expected)
+    with pytest.raises(kgtrace.KgtraceError, match="differs from this run in its --model"):
+        evaluated(model="vllm/other", base_url=server.url, **asked)
+
+
 def test_no_case_is_hinted_even_under_the_paper_protocol(server, one_patient):
     evaluated(model="vllm/scripted", base_url=server.url, protocol="paper", split="all", **one_patient)
     assert server.writings()

@@ -2,11 +2,13 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from inspect_ai.model import Model as InspectModel
 from inspect_ai.model import ModelOutput, get_model
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
+from kgtrace.agents.student.folder import Student
 from kgtrace.agents.writer import TraceTask, Writer
 from kgtrace.evals.comparisons import explanation_text
 from kgtrace.evals.faithfulness import shifts
@@ -19,7 +21,7 @@ from kgtrace.evals.tasks.scorers import JUDGED_KEY, SHIFTS_KEY
 from kgtrace.evidence.sentences import say_risk
 from kgtrace.llm.address import NO_MODEL
 from kgtrace.llm.interface import Call, Model
-from kgtrace.runs.job import Job, with_student
+from kgtrace.runs.job import Job, model_inputs, with_calibration, with_student
 from kgtrace.runs.tracer import Tracer
 
 
@@ -31,6 +33,7 @@ class Plan:
     judge_base_url: str | None
     student: str | None = None
     other_people: bool = False
+    calibration: str | None = None
 
     def job_for(self, model: InspectModel | None) -> Job:
         """A task may be made before its model is known, and may be run with several."""
@@ -38,8 +41,16 @@ class Plan:
         if job.risks and job.risks.predictor.model.card.is_prior and model and name_of(model) != NO_MODEL:
             # As in `kgtrace trace`, the prior decides only where there is no language model.
             job = replace(job, risks=None)
-        if student is None:
+        job = self._with_student(job, student) if student else job
+        if not (self.calibration and model):
             return job
+        # The job was made with no model, so it is told here which one is asked, and how.
+        settings = job.info.settings | {"model": name_of(model), "score_only": job.settings.score_only}
+        inputs = job.info.inputs | model_inputs(name_of(model), job.student)
+        asked = job.info.model_copy(update={"settings": settings, "inputs": inputs})
+        return with_calibration(replace(job, info=asked), Path(self.calibration).expanduser())
+
+    def _with_student(self, job: Job, student: Student) -> Job:
         student = student.among(self.job.cases.cohort)
         seen = student.count_trained_on(visit.patient_id for visit in self.job.cases.visits_used)
         refuse_seen("student", seen, self.job.settings, self.other_people)

@@ -46,6 +46,7 @@ class TaskSettings(Settings):
     other_people: bool = False
     # The task's own model is not known when its job is made.
     student: str | None = None
+    calibration: str | None = None
     score_only: bool = False
 
 
@@ -124,7 +125,9 @@ def _task(job: Job, asked: TaskSettings, metadata: dict[str, Any], scoring: dict
         patients = (visit.patient_id for visit in job.cases.visits_used)
         seen = count_trained_on(fitted, job.cases.cohort, patients)
         refuse_seen("risk model", seen, job.settings, asked.other_people)
-    plan = Plan(job, asked.faithfulness, asked.judge, asked.judge_base_url, asked.student, asked.other_people)
+    plan = Plan(
+        job, asked.faithfulness, asked.judge, asked.judge_base_url, asked.student, asked.other_people, asked.calibration
+    )
     model = chosen_model()
     inputs = plan.job_for(model).info.inputs
     # Refused here, a remote host gets one plain message. The solver checks again.
