@@ -260,15 +260,16 @@ def test_what_is_missing_or_too_large_is_named_before_training(teacher, small_ba
     assert "is left as it is" in run("distill", teacher, "--base", small_base, "--out", teacher).err
 
 
-def test_a_student_of_a_later_prompt_version_is_refused(student, synthetic_file, starter_file):
+@pytest.mark.parametrize("version", [0, 99])
+def test_a_student_of_another_prompt_version_is_refused(student, synthetic_file, starter_file, version):
     shutil.copytree(student, "old")
     card = Path("old/student.json")
-    card.write_text(json.dumps(json.loads(card.read_text()) | {"prompt_version": 99}))
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"prompt_version": version}))
     for words in (
         ("serve", "old"),
         ("trace", synthetic_file, "--graph", starter_file, "--model", "hf/old", "--out", "run"),
     ):
-        assert "learnt prompt version 99" in run(*words).err
+        assert f"learnt prompt version {version}" in run(*words).err
 
 
 @pytest.mark.gpu

@@ -104,7 +104,7 @@ def load_student(folder: Path) -> Student:
             "if that was stopped, run it again."
         )
     card = read_stored((folder / CARD_FILE).read_bytes(), StudentCard, STUDENT_FORMAT, str(folder / CARD_FILE))
-    if card.prompt_version > STUDENT_PROMPT_VERSION:
+    if not 1 <= card.prompt_version <= STUDENT_PROMPT_VERSION:
         raise InputError(
             f"The student in {folder} learnt prompt version {card.prompt_version}, and this kgtrace writes version "
             f"{STUDENT_PROMPT_VERSION}. Use kgtrace {card.versions.get('kgtrace')}, which made it, or distil it again."
