@@ -299,6 +299,10 @@ class Evidence(Frozen):
         items: tuple[Item, ...] = (*self.codes, *self.absent, *self.paths)
         return {item.id: item for item in items}
 
+    def on_target(self) -> list[str]:
+        """The ids of the target's own codes, or else of the finding that it is not coded."""
+        return [code.id for code in self.codes if code.role == "target"] or [a.id for a in self.absent if a.is_target]
+
 
 class Given(Frozen):
     """What a student would be shown: the record's start, and the evidence that owes nothing to a risk or a tool."""

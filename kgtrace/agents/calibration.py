@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from kgtrace.evidence.breakdown import chance
-from kgtrace.evidence.sentences import percent
+from kgtrace.evidence.sentences import say_side
 from kgtrace.risk.reference import likeness
 from kgtrace.schema import Frozen, Record
 
@@ -73,6 +73,4 @@ class Decision:
     def say_side(self, raw: float) -> str:
         if self.yes_from is None:
             return "Its calibration saw no positive case, and so never says Yes."
-        is_near = percent(self.chance(raw)) == percent(self.yes_from)
-        side = "reaches" if self.is_yes(raw) else "is just under" if is_near else "is under"
-        return f"That {side} {percent(self.yes_from)}, where Yes begins."
+        return f"That {say_side(self.chance(raw), self.yes_from)}"

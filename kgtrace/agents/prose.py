@@ -85,11 +85,10 @@ def step_of(cites: Sequence[str], text: str, factor: float | None = None) -> Ste
 
 def closing_step(text: str, evidence: Evidence, steps: Sequence[Step], verdict: bool, usually: bool | None) -> Step:
     """From the steps to the verdict. It has a direction where what `usually` happens to like people decides."""
-    own = [code.id for code in evidence.codes if code.role == "target"] or [
-        a.id for a in evidence.absent if a.is_target
-    ]
     decides = usually == verdict and any(contradictions(steps, verdict))
     direction: Direction = "neutral" if not decides else "raises" if verdict else "lowers"
     usual = "Against the steps stands that such people seldom get it. " if not verdict else "Such people often get it. "
     text = usual * decides + text
-    return Step(cites=(own or list(evidence.by_id()))[:1], direction=direction, text=text, author="template")
+    return Step(
+        cites=(evidence.on_target() or list(evidence.by_id()))[:1], direction=direction, text=text, author="template"
+    )

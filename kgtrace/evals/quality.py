@@ -38,7 +38,7 @@ def what_matters(trace: Trace) -> dict[str, float]:
         rest = trace.other_contributions.get("other codes", 0)
         parts["other codes"] = rest * (abs(rest) >= SMALLEST)
         return {item: abs(contribution) for item, contribution in parts.items() if contribution}
-    own = [code.id for code in trace.codes if code.role == "target"] or [a.id for a in trace.absent if a.is_target]
+    own = trace.evidence.on_target()
     strong = [path.id for path in trace.paths if (path.score or 0) >= STRONG]
     return dict.fromkeys(own, 1 / max(len(own), 1)) | dict.fromkeys(strong, 1 / max(len(strong), 1))
 

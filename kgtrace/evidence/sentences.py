@@ -275,10 +275,14 @@ def say_risk(breakdown: RiskBreakdown) -> str:
         risk = f"The risk{when} is {beside_reference(breakdown.risk, breakdown)}. {UNCALIBRATED}"
     if breakdown.threshold is None:
         return f"{risk} It saw no positive case, and so never says Yes."
-    is_near = percent(breakdown.risk) == percent(breakdown.threshold)
-    side = "reaches" if breakdown.verdict else "is just under" if is_near else "is under"
     subject = "The risk" if breakdown.from_prior else "That"
-    return f"{risk} {subject} {side} {percent(breakdown.threshold)}, where Yes begins."
+    return f"{risk} {subject} {say_side(breakdown.risk, breakdown.threshold)}"
+
+
+def say_side(risk: float, threshold: float) -> str:
+    is_near = percent(risk) == percent(threshold)
+    side = "reaches" if risk >= threshold else "is just under" if is_near else "is under"
+    return f"{side} {percent(threshold)}, where Yes begins."
 
 
 def say_contribution(code: CodeEvidence, target_name: str, others: Sequence[CodeEvidence] = ()) -> str:

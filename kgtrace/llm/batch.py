@@ -28,14 +28,11 @@ from kgtrace.llm.interface import (
     spelling_out,
     with_tool_branches,
 )
+from kgtrace.llm.replicas import RefusedError
 from kgtrace.llm.thoughts import THOUGHT_TOKENS
 
 T = TypeVar("T")
 _OK, _REFUSED = 200, 400
-
-
-class _RefusedError(CallError):
-    """The request itself was at fault, so it is of no use to send it again."""
 
 
 class BatchModel:
@@ -87,7 +84,7 @@ class BatchModel:
                 return read(_completion_in(row))
             except CallError as error:
                 fault = error
-        if isinstance(fault, _RefusedError) and if_refused is not None:
+        if isinstance(fault, RefusedError) and if_refused is not None:
             return if_refused
         self.folder.ask(key, body)
         raise fault or ReplyAwaitedError()
@@ -98,7 +95,7 @@ def _completion_in(row: Row) -> Completion:
         response = row.get("response") or {}
         body, status = response.get("body") or {}, response.get("status_code", _OK)
         if (error := row.get("error") or body.get("error")) or status != _OK:
-            kind = _RefusedError if status == _REFUSED else CallError
+            kind = RefusedError if status == _REFUSED else CallError
             raise kind(f"the batch gave an error in place of a reply: {compact(error or status)[:200]}")
         return read_completion(ChatCompletion.construct(**body))
     except (AttributeError, TypeError, LookupError, ValueError) as error:

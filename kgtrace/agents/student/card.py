@@ -19,10 +19,14 @@ class Scored(Frozen):
     scores: dict[str, Figure]
 
     @property
+    def auroc(self) -> Figure | None:
+        """Of new onset, or else of all cases."""
+        return self.new_onset.get("auroc") or self.scores.get("auroc")
+
+    @property
     def merit(self) -> float:
-        """The AUROC of new onset, or else of all cases. Without either, the less loss the better."""
-        auroc = self.new_onset.get("auroc") or self.scores.get("auroc")
-        return auroc.value if auroc else -self.loss
+        """Without an AUROC, the less loss the better."""
+        return self.auroc.value if self.auroc else -self.loss
 
 
 class Checkpoint(Scored, Calibration):
@@ -77,7 +81,7 @@ class StudentCard(Frozen):
         if (base := self.untuned) is None:
             return ""
         kind = "new onset" if "auroc" in base.new_onset else "all cases"
-        ours, theirs = (each.new_onset.get("auroc") or each.scores.get("auroc") for each in (self.chosen, base))
+        ours, theirs = self.chosen.auroc, base.auroc
         figures = (
             f"the AUROC of {kind} is {ours}, and its base's is {theirs}"
             if ours and theirs

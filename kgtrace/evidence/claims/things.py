@@ -151,7 +151,9 @@ class Things:
     def _is_gene(self, word: str) -> bool:
         """Any symbol in capitals that is no everyday shorthand."""
         symbol = _GENE.match(word)
-        return bool(symbol and not _SHORTHAND.fullmatch(symbol[0]) and symbol[0].lower() not in (*SAME, *self._tests))
+        if not symbol or _SHORTHAND.fullmatch(symbol[0]):
+            return False
+        return symbol[0].lower() not in SAME and symbol[0].lower() not in self._tests
 
     def _thing(self, text: str, kind: Kind, start: int, end: int) -> Thing:
         if kind == "gene" or (kind == "drug" and text.lower() not in self._drugs):
