@@ -93,6 +93,14 @@ def test_traces_are_filtered(page):
     expect(page.locator("#trace-list")).to_have_text("No trace passes these filters.")
 
 
+def test_the_rows_of_an_earlier_filter_cannot_be_chosen_while_the_new_ones_load(page):
+    page.get_by_role("link", name="Traces").click()
+    expect(page.locator("#trace-list .item").first).to_be_enabled()
+    page.route("**/api/traces?*", lambda route: None)
+    page.locator("#filters [name=hinted]").select_option("true")
+    expect(page.locator("#trace-list .item").first).to_be_disabled()
+
+
 def test_a_trace_draws_each_effect_with_its_size_or_as_model_written(page):
     page.get_by_role("link", name="Traces").click()
     page.locator("#filters [name=patient]").fill("from-prior")

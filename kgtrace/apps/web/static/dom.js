@@ -42,6 +42,8 @@ export function pagedList(list, fetchPage, emptyText) {
   arrowKeys(list);
   async function load(offset = 0) {
     const mine = ++newest;
+    // Until the reply comes, the rows are those of another search, and cannot be chosen.
+    if (!offset) list.querySelectorAll("button").forEach((stale) => (stale.disabled = true));
     if (!list.querySelector(".item")) list.replaceChildren(loading("Loading"));
     try {
       const { items, total } = await fetchPage(offset, () => mine === newest);
