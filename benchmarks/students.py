@@ -22,7 +22,10 @@ from kgtrace.metrics.report import Draws, Resamples, draw_scores, figure, mean_f
 from kgtrace.schema import Trace
 
 BASE = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
-ANSWERS = {"train_size": 1400, "validation_size": 300, "test_size": 0}
+SMALL_TEACHER = "hf/HuggingFaceTB/SmolLM3-3B"
+# Prose from a model that is no student is slow on a CPU, so they write the first cases alone.
+FEW = 40
+ANSWERS = {"train_size": 1100, "validation_size": 300, "test_size": 0}
 # The teacher's test cases, and a larger sample for the arms that cost nothing to ask.
 SAMPLES: dict[str, dict[str, Any]] = {"shared": teacher.TEST, "larger": teacher.TEST | {"test_size": 3000}}
 STUDENTS = ("student", "labels", "no-graph")
@@ -54,11 +57,13 @@ class Study:
             bare = arm == "no-graph"
             answers = self.work / f"answers{'-without-graph' * bare}"
             kgtrace.trace(self.cohort, None, "none", answers, risk=self.risk_model(bare), without_graph=bare, **ANSWERS)
+            # Validation cases only calibrate, which leaves the AUROC that the other students are compared by as it is.
+            options: dict[str, Any] = {"recipe": "smollm2-prose", "validation_size": 300 if arm == "student" else 60}
             if arm == "labels":
-                kgtrace.distill(answers, self.work / arm, recipe="smollm2-prose", examples="labels", style="prose")
+                kgtrace.distill(answers, self.work / arm, examples="labels", style="prose", **options)
             else:
                 run = self.taught("training-without-graph" if bare else "training")
-                kgtrace.distill(run, self.work / arm, recipe="smollm2-prose", answers=answers)
+                kgtrace.distill(run, self.work / arm, answers=answers, **options)
         return self.work / arm
 
     def traced(self, arm: str, sample: str = "shared", **options: Any) -> list[Trace]:
@@ -75,6 +80,13 @@ class Study:
             self.traced("prior", sample)
             options["evidence"] = run.with_name(f"prior-{sample}")
         kgtrace.trace(self.cohort, None, model, run, targets=teacher.TARGETS, **SAMPLES[sample], **options)
+        return kgtrace.read_traces(run)
+
+    def few(self, model: str, **options: Any) -> list[Trace]:
+        run = self.work / "test" / f"{model.rpartition('/')[2]}-prose"
+        self.traced("prior")
+        options |= {"style": "prose", "limit": FEW, "evidence": run.with_name("prior-shared"), **teacher.TEST}
+        kgtrace.trace(self.cohort, None, model, run, targets=teacher.TARGETS, **options)
         return kgtrace.read_traces(run)
 
 

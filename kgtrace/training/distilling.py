@@ -102,7 +102,7 @@ def _train(teaching: Teaching, recipe: Recipe, info: RunInfo, out: Path, held: F
     )
     counts = _counts(teaching, examples, recipe, length)
     speller = Speller(base.tokenizer, reader.plain)
-    rows = pack(speller.training(examples, recipe.repeats), length)
+    rows = pack(speller.training(examples), length)
     checking = pack([*speller.checking(examples.validation), [speller.question(PROBE)]], length)
     usual = list(map(speller.question, [*_untuned_questions(teaching, examples), PROBE]))
     as_usual = (

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from kgtrace.agents.student.reply import write_reply
@@ -56,6 +56,7 @@ class Examples:
     yes_weights: dict[str, float] = field(default_factory=dict)
     base_rates: dict[str, float | None] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
+    repeats: list[Rationale] = field(default_factory=list)
 
 
 def make_examples(
@@ -81,6 +82,8 @@ def make_examples(
         rationales = list(rationales_of(explained, made.counts, only_kept=recipe.examples == "kept"))
         fitting = [rationale for rationale in rationales if reply_fits(rationale.reply)]
         made.rationales = _balanced(fitting, recipe.no_per_yes, random.Random(recipe.seed))
+        draw = random.Random(recipe.seed)
+        made.repeats = [_reordered(rationale, draw) for rationale in made.rationales * (recipe.repeats - 1)]
         made.counts["rationales left out: reply too long"] = len(rationales) - len(fitting)
         made.counts["rationales left out: to balance the classes"] = len(fitting) - len(made.rationales)
     checked = views_of(teaching, teaching.validation, style, fit, made.counts)
@@ -118,6 +121,14 @@ def rationales_of(
             yield Rationale(trace, view, write_reply(view, steps))
         else:
             counts["rationales left out: verdict rests on what the student is not shown"] += 1
+
+
+def _reordered(rationale: Rationale, draw: random.Random) -> Rationale:
+    """The codes get other ids, so that the student learns to look an id up, and cannot learn it by heart."""
+    opening = rationale.view.opening
+    view = replace(rationale.view, opening=tuple(draw.sample(opening, len(opening))))
+    steps = restate(rationale.trace, view)
+    return Rationale(rationale.trace, view, write_reply(view, steps)) if steps else rationale
 
 
 def _balanced(rationales: Sequence[Rationale], no_per_yes: float, draw: random.Random) -> list[Rationale]:

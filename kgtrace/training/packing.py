@@ -118,7 +118,7 @@ class Speller:
         weight = 1 / math.sqrt(len(reply))
         return Lesson(prompt + reply[:-1], [(len(prompt) - 1 + n, token, weight) for n, token in enumerate(reply)])
 
-    def training(self, examples: Examples, repeats: int = 1) -> list[list[Lesson]]:
+    def training(self, examples: Examples) -> list[list[Lesson]]:
         """By visit. A rationale's repeats stand alone, so that they fall in other steps."""
         visits: dict[tuple[str, str], list[tuple[str, Lesson]]] = defaultdict(list)
         for answer in examples.answers:
@@ -127,11 +127,10 @@ class Speller:
                 answer.view.prompt(), answer.yes * weight * answer.worth, (1 - answer.yes) * answer.worth
             )
             visits[key[:2]].append((key[2], lesson))
-        explained = list(map(self.rationale, examples.rationales))
-        for rationale, lesson in zip(examples.rationales, explained, strict=True):
-            visits[rationale.trace.key[:2]].append((rationale.trace.target, lesson))
+        for rationale in examples.rationales:
+            visits[rationale.trace.key[:2]].append((rationale.trace.target, self.rationale(rationale)))
         groups = [[lesson for _, lesson in sorted(found, key=lambda entry: entry[0])] for found in visits.values()]
-        return groups + [[lesson] for lesson in explained] * (repeats - 1)
+        return groups + [[self.rationale(rationale)] for rationale in examples.repeats]
 
     def checking(self, answers: Sequence[Answer]) -> list[list[Lesson]]:
         """By visit, in the order given."""

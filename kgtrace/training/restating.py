@@ -1,5 +1,6 @@
 """A teacher's steps on the student's evidence. What the student will not be shown cannot be cited or spoken of."""
 
+import math
 import re
 from collections.abc import Mapping
 
@@ -32,7 +33,8 @@ def restate(trace: Trace, view: View) -> tuple[Step, ...] | None:
     # A risk model's last step is its sum, which the student does not have.
     is_sum = trace.risk is not None and trace.model == "none"
     own_steps = trace.steps[: -1 if is_sum or trace.start is not None else None]
-    restated = (_restated(step, known, ids, unseen, view, trace) for step in own_steps)
+    weighty = [step for number, step in enumerate(own_steps) if number == 0 or not _is_aside(step)]
+    restated = (_restated(step, known, ids, unseen, view, trace) for step in weighty)
     steps = [step for step in restated if step and not any(misreadings(view, [step]))]
     own = tuple(code.id for code in view.evidence.codes if code.role == "target")
     if is_sum and own and any(contradictions(steps, trace.verdict)) and any(reasons_to_pass(view)):
@@ -67,6 +69,12 @@ def _restated(
     is_artefact = isinstance(first, CodeEvidence) and first.artefact in ("crowding", "recodes-target", "contradicted")
     is_faint = isinstance(first, CodeEvidence) and first.role == "other" and len(cites) == 1 and _is_faint(first)
     return spelled(view, cites, step.direction) if first and first.id in ids and not (is_artefact or is_faint) else None
+
+
+def _is_aside(step: Step) -> bool:
+    """A model's step that barely moves its odds, and that no path bears out."""
+    is_tied = any(cite.startswith("P") for cite in step.cites)
+    return step.factor is not None and abs(math.log(step.factor)) < _FAINT and not is_tied
 
 
 def _is_faint(code: CodeEvidence) -> bool:

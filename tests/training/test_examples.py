@@ -97,7 +97,7 @@ def test_a_models_verified_prose_teaches_beside_another_runs_answers(teacher, se
     both = with_answers(prose, answers)
     made = examples_of(both, "prose")
     assert len(made.answers) == len(answers.training) > len(made.rationales) == len(prose.training) == 40
-    assert {example.reply.splitlines()[-1][3:] for example in made.rationales} == {"neutral: Little else counts."}
+    assert {example.reply.splitlines()[-1][:28] for example in made.rationales} == {"neutral: Little else counts."}
     assert 0 < len(examples_of(both, "prose", examples="kept").rationales) < 40
     kgtrace.trace(synthetic, starter, "none", "other", targets=TARGETS, split_seed=1, limit=40)
     with pytest.raises(kgtrace.KgtraceError, match="differ in their --split-seed"):
@@ -155,6 +155,33 @@ def test_a_reply_is_read_as_written_and_a_wrong_one_is_not_mended(teaching):
     for text in ("", "Yes", "I think so.\nYes", "C1 raises\nMaybe"):
         with pytest.raises(kgtrace.KgtraceError, match="not a list of steps"):
             read_reply(view, text)
+
+
+def test_in_prose_each_id_stands_before_its_name_and_a_sentence_reads_back_whole(teaching):
+    views = (view_of(teaching, trace, "prose") for trace in teaching.training if not trace.already_has)
+    view, code, path = next(
+        (view, code, path)
+        for view in views
+        for code in view.evidence.codes
+        for path in view.evidence.paths
+        if code.code == "I10" and path.nodes[0] in code.nodes
+    )
+    text = "She has a hypertension code (see [note]), and no other."
+    step = Step(cites=(code.id, path.id, "A1"), direction="raises", text=text, author="model")
+    written = write_reply(view, [step])
+    assert written == f"raises: She has [{code.id} {path.id}] a hypertension code (see [note]), and no other. [A1]"
+    assert read_reply(view, written) == read_reply(view, f"{' '.join(step.cites)} raises: {text}") == (step,)
+
+
+def test_a_repeated_rationale_cites_the_same_codes_under_other_ids(teaching):
+    def cited(example):
+        known, steps = example.view.evidence.by_id(), read_reply(example.view, example.reply)
+        return [{identity(known[cite]) for cite in step.cites} for step in steps]
+
+    examples = examples_of(teaching, repeats=2)
+    pairs = list(zip(examples.rationales, examples.repeats, strict=True))
+    assert sum(first.reply != again.reply for first, again in pairs) > len(pairs) / 4
+    assert all(cited(first) == cited(again) for first, again in pairs)
 
 
 def test_the_loss_covers_the_reply_and_its_end_alone(teaching, base):

@@ -1,36 +1,41 @@
-"""What a student writes: a line a step, such as `C1 P1 raises`. No grammar holds it to that."""
+"""What a student writes: a line a step. No grammar holds it to that.
+
+A line is `C1 P1 raises`, or in prose `raises: She has [C1 P1] asthma, which ...`.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from kgtrace.agents.student.inline_cites import with_cites, without_cites
 from kgtrace.agents.student.view import View
 from kgtrace.errors import CallError
 from kgtrace.evidence.sentences import absent_name, capitalised, say_coded, say_replaced, say_tie, say_uncoded
 from kgtrace.schema import AbsentEvidence, CodeEvidence, Direction, PathEvidence, Problem, Step
 
 ANSWERS = {True: "Yes", False: "No"}
-_STEP = re.compile(r"(?P<cites>(?:[CAP]\d+ )+)(?P<direction>raises|lowers|neutral)(?:: (?P<text>.+))?")
+_STEP = re.compile(r"(?P<cites>(?:[CAP]\d+ )*)(?P<direction>raises|lowers|neutral)(?:: (?P<text>.+))?")
 
 
 def write_reply(view: View, steps: Sequence[Step]) -> str:
     """Only a student of prose learns the sentences. For any other, code writes them."""
-    lines = [f"{' '.join(step.cites)} {step.direction}" for step in steps]
-    if view.style == "prose":
-        lines = [f"{line}: {' '.join(step.text.split())}" for line, step in zip(lines, steps, strict=True)]
-    return "\n".join(lines)
+    if view.style == "choices":
+        return "\n".join(f"{' '.join(step.cites)} {step.direction}" for step in steps)
+    return "\n".join(
+        f"{step.direction}: {with_cites(' '.join(step.text.split()), step.cites, view.evidence)}" for step in steps
+    )
 
 
 def read_reply(view: View, text: str) -> tuple[Step, ...]:
     """A student of prompt version 1 ends with Yes or No. It is its probability that decides."""
     lines = [line.strip() for line in text.strip().splitlines() if line.strip() not in ANSWERS.values()]
-    found = [match for line in lines if (match := _STEP.fullmatch(line))]
+    found = [match for line in lines if (match := _STEP.fullmatch(line)) and (match["cites"] or match["text"])]
     if not found or len(found) < len(lines):
         raise CallError(f"the student's reply is not a list of steps: {text[:80]!r}")
     steps = []
     for match in found:
-        cites = tuple(dict.fromkeys(match["cites"].split()))
-        fields = {"cites": cites, "direction": match["direction"], "text": match["text"], "author": "model"}
-        step = Step.model_validate(fields | {"text": match["text"] or ""})
+        said, inline = without_cites(match["text"] or "")
+        cites = tuple(dict.fromkeys([*match["cites"].split(), *inline]))
+        step = Step.model_validate({"cites": cites, "direction": match["direction"], "text": said, "author": "model"})
         steps.append(step if step.text else spelled(view, cites, step.direction))
     return tuple(dict.fromkeys(steps))
 
