@@ -30,10 +30,11 @@ def spread(what: str, seconds: list[float], most: float) -> None:
 
 
 def conversation(client: httpx2.Client, patient: str, questions: list[str]) -> list[tuple[float, dict]]:
-    name, answers = client.post("/api/conversations", json={"patient": patient}).raise_for_status().json()["id"], []
+    name, answers = client.post("/api/conversations").raise_for_status().json()["id"], []
     for question in questions:
         start = time.perf_counter()
-        answer = client.post(f"/api/conversations/{name}", json={"question": question}).raise_for_status().json()
+        asked = {"question": question, "patient": patient}
+        answer = client.post(f"/api/conversations/{name}", json=asked).raise_for_status().json()
         answers.append((time.perf_counter() - start, answer))
     return answers
 

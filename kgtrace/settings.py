@@ -240,7 +240,7 @@ class FittedSettings(TargetSettings):
 
 class ChatSettings(RecordSettings, ServerSettings, LinkSettings, FittedSettings):
     tools_by: Literal["auto", "model", "router"] = setting(
-        "auto", "Who picks the tools. auto: the model, from 6 billion parameters up."
+        "auto", "Who picks the tools. auto: the model, if it passes a short trial."
     )
 
 

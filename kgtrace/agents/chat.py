@@ -13,10 +13,13 @@ from kgtrace.llm.interface import Call, Message, Model, ToolSpec, compact, objec
 from kgtrace.llm.prompts import render
 from kgtrace.schema import Problem
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.readings import reading_of
+from kgtrace.tools.record import about
 from kgtrace.tools.registry import OF_CHAT, TOOLS, call_tool
 
 MOST_CALLS = 6
 _SCHEMA = object_schema(outcome=one_of(["answered", "asked", "declined"]), answer={"type": "string"})
+_ASIDES = ("source", "define")
 _REFUSED = "The model's wording did not pass the check against the tools, so this is the tools' own."
 
 
@@ -26,7 +29,7 @@ class Memory:
 
     turns: tuple[Message, ...] = ()
     given: tuple[Line, ...] = ()
-    last: Call | None = None
+    last: tuple[Call, ...] = ()
     pending: Plan | None = None
 
 
@@ -36,9 +39,21 @@ class Draft(NamedTuple):
     by_model: bool = False
 
 
+def request_for(question: str, turns: Sequence[Message], **known: object) -> Request:
+    tools = [
+        ToolSpec(name=tool.name, description=tool.description, parameters=tool.arguments.model_json_schema())
+        for tool in map(TOOLS.__getitem__, OF_CHAT)
+    ]
+    system = render(PROMPTS / "chat.jinja", tools=tools, **known)
+    return Request((*system, *turns, Message(role="user", content=question)), _SCHEMA, tools, 900)
+
+
 @dataclass
 class ChatTask:
-    """`planned` are the router's calls. `pending` holds the choices of a question back."""
+    """`planned` are the router's calls. `pending` holds the choices of a question back.
+
+    `readings` say in words what was asked for, and `notices` what else the user should know.
+    """
 
     question: str
     state: ChatState
@@ -46,6 +61,8 @@ class ChatTask:
     made: tuple[Made, ...] = ()
     planned: tuple[Call, ...] = ()
     pending: Plan | None = None
+    readings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
 
     @property
     def given(self) -> tuple[Line, ...]:
@@ -59,22 +76,23 @@ class ChatTask:
         resources = self.state.resources
         targets = [target.name for target in resources.targets] if resources.predictor else []
         span = next((target.horizon for target in resources.targets), None)
-        system = render(PROMPTS / "chat.jinja", span=span, targets=targets, has_patient=bool(self.state.current))
-        tools = [
-            ToolSpec(name=tool.name, description=tool.description, parameters=tool.arguments.model_json_schema())
-            for tool in map(TOOLS.__getitem__, OF_CHAT)
-        ]
-        return Request((*system, *self.memory.turns, Message(role="user", content=self.question)), _SCHEMA, tools, 900)
+        patient = about(self.state.current) if self.state.current else None
+        return request_for(
+            self.question, self.memory.turns, span=span, targets=targets, patient=patient, disease=self.state.disease
+        )
 
     def read(self, reply: dict[str, Any]) -> Draft:
         return Draft(reply["outcome"], read_lines(reply["answer"], self.state.citations), by_model=True)
 
     async def use(self, call: Call) -> tuple[str, bool]:
+        self.readings += (reading_of(call, self.state),)
         try:
             self._refuse_unasked_patient(call)
             lines, error = (await call_tool(self.state, call.tool, call.arguments, OF_CHAT)).lines, None
         except (UnclearError, InputError, ModelError) as fault:
             lines, error = (Line(text=str(fault)),), str(fault)
+            # A model tries again, and its mistake is no reading of the question.
+            self.readings = self.readings[: None if self.planned else -1]
             if isinstance(fault, UnclearError):
                 self.pending = asking(fault, list(self.planned[len(self.made) :]) or [call])
         self.state.paths = tuple(cite for line in lines for cite in line.cites if cite[0] == "P") or self.state.paths
@@ -84,8 +102,7 @@ class ChatTask:
     def _refuse_unasked_patient(self, call: Call) -> None:
         """Else a title in a record could talk a model into opening someone else's."""
         wanted = str(call.arguments.get("patient", "")).lower()
-        shown = (line.text.lower() for line in (*self.memory.given, *self.given))
-        is_named = wanted in self.question.lower() or any(text.startswith(f"patient {wanted}:") for text in shown)
+        is_named = wanted in self.question.lower() or wanted in map(str.lower, self.state.listed)
         if call.tool == "select_patient" and not (is_named or self.planned):
             raise InputError("The user has not named that patient.")
 
@@ -106,14 +123,23 @@ class ChatTask:
 
     def remembered(self, answer: Answer, kept_turns: int) -> Memory:
         memory = replace(self.memory, turns=(), given=()) if self.changed_patient else self.memory
-        asked = [m for m in self.made if not m.error and m.tool not in ("select_patient", "enter_patient", "source")]
+        asked = [m for m in self.made if not m.error and m.tool not in ("select_patient", "enter_patient", *_ASIDES)]
         said = Message(role="assistant", content=compact({"outcome": answer.outcome, "answer": answer.text}))
         return Memory(
             turns=(*memory.turns, Message(role="user", content=self.question), said)[-2 * kept_turns :],
             given=(*memory.given, *self.given)[-20 * kept_turns :],
-            last=Call(tool=asked[-1].tool, arguments=asked[-1].arguments) if asked else memory.last,
+            last=self._last(answer, asked),
             pending=self.pending if answer.outcome == "asked" else None,
         )
+
+    def _last(self, answer: Answer, asked: Sequence[Made]) -> tuple[Call, ...]:
+        """After a question that was not answered, "that" may mean something in it, so nothing older is assumed."""
+        if asked:
+            return tuple(Call(tool=made.tool, arguments=made.arguments) for made in asked)
+        if answer.outcome in ("asked", "declined") and not self.made:
+            self.state.disease, self.state.visits, self.state.day = None, (), None
+            return ()
+        return self.memory.last
 
 
 @dataclass(frozen=True)
@@ -126,7 +152,7 @@ class ChatAgent:
     async def answer(self, task: ChatTask, run_tool: RunTool | None) -> Answer:
         draft, notices = None, []
         if self.model and self.router.asks_for_treatment(task.question):
-            draft = Draft("declined", (Line(text=NO_ADVICE),))
+            draft, task.readings = Draft("declined", (Line(text=NO_ADVICE),)), ("a request for advice",)
         elif self.model:
             try:
                 turn = await run_agent(Turn(task, ByModel(self.model), run_tool, MOST_CALLS, repairs_left=1))
@@ -137,15 +163,17 @@ class ChatAgent:
         draft = draft or (await run_agent(Turn(task, self._by_router, run_tool))).answer
         assert draft
         lines, state = (*draft.lines, *_caveats_left_out(draft.lines, task.given) * draft.by_model), task.state
+        lines = (*_opening(task), *lines)
         return Answer(
             question=task.question,
             outcome=draft.outcome,
             author="model" if draft.by_model else "template",
+            tools_by="model" if draft.by_model or (task.made and not task.planned) else "router",
             patient=state.current.id if state.current else None,
             disease=state.disease,
             lines=lines,
             options=tuple(task.pending.choices) if task.pending and draft.outcome == "asked" else (),
-            notices=notices,
+            notices=(*notices, *task.notices),
             tool_calls=task.made,
             citations=state.cited_in(lines),
         )
@@ -159,7 +187,21 @@ class ChatAgent:
             return Move(answer=Draft(outcome, tuple(dict.fromkeys(task.given[::-1]))[::-1]))
         plan = self.router.plan(task.question, task.state, task.memory.last, task.memory.pending)
         task.planned, task.pending = plan.calls, plan if plan.choices else None
+        task.readings, task.notices = (plan.reading,) * bool(plan.reading), plan.notices
         return Move(plan.calls, Draft(plan.outcome, (Line(text=plan.reply),)))
+
+
+def _opening(task: ChatTask) -> list[Line]:
+    patient = task.state.current
+    who = (
+        ""
+        if patient is None
+        else "The patient as typed in. "
+        if patient.position is None
+        else f"Patient {patient.id}. "
+    )
+    reading = f"I read this as: {'; '.join(dict.fromkeys(task.readings))}." if task.readings else ""
+    return [Line(text=text)] if (text := (who + reading).strip()) else []
 
 
 def _without_model(error: str) -> str:
@@ -170,7 +212,7 @@ def _without_model(error: str) -> str:
 def _caveats_left_out(lines: Sequence[Line], given: tuple[Line, ...]) -> list[Line]:
     """A model may shorten what the tools gave, but not by these."""
     said = " ".join(line.text for line in lines).lower()
-    words = ("causal", "is thin", "new onset", "give no number")
+    words = ("causal", "is thin", "new onset", "give no number", "as history", "cannot tell")
     return list(
         dict.fromkeys(
             line

@@ -1,17 +1,20 @@
 """Opens the inputs once, and starts conversations on them."""
 
+import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from kgtrace.agents.case_prompt import style_for
 from kgtrace.agents.chat import ChatAgent
 from kgtrace.agents.conversation import Conversation
 from kgtrace.agents.routing.router import Router
 from kgtrace.agents.student.folder import Student
+from kgtrace.agents.trial import Score, score_of, trial_digest
+from kgtrace.files.cache import cache_folder, quick_digest, text_digest
 from kgtrace.files.progress import note
-from kgtrace.llm.address import Address, size_in_name
+from kgtrace.files.writing import replace_file
+from kgtrace.llm.address import Address
 from kgtrace.llm.backends import make_model
 from kgtrace.llm.interface import Model
 from kgtrace.runs.students import student_in_chat
@@ -21,7 +24,7 @@ from kgtrace.tools.resources import ChatResources
 
 @dataclass(frozen=True)
 class Setup:
-    """`tools_by` says who picks the tools: `model`, `router`, or `auto` for a model of 6 billion parameters or more."""
+    """`tools_by` says who picks the tools: `model`, `router`, or `auto` for a model that passes the trial."""
 
     resources: ChatResources
     model: str = "none"
@@ -30,11 +33,36 @@ class Setup:
     tools_by: str = "auto"
     is_demo: bool = False
 
-    def picks_tools(self, parameters: int | None) -> bool:
-        if self.tools_by == "auto" and style_for(parameters) != "prose":
-            note(f"{self.model} is too small to pick tools well, so the router answers. --tools-by model lets it try.")
+    @property
+    def _score_file(self) -> Path | None:
+        """Only a model that runs in this process has its score stored: a server may change its weights."""
+        if self.address is None or self.address.url:
+            return None
+        weights = sorted(Path(self.address.name).expanduser().glob("*.safetensors"))
+        return cache_folder("trials") / text_digest(trial_digest(), self.address.name, *map(quick_digest, weights))
+
+    @property
+    def stored_score(self) -> Score | None:
+        file = self._score_file
+        return Score(*json.loads(file.read_bytes())) if file and file.is_file() else None
+
+    def may_pick_tools(self, score: Score | None) -> bool:
+        if self.tools_by == "auto" and score and not score.passes:
+            note(
+                f"{self.model} picked the right tool for {score.right} of {score.asked} trial questions, so the router "
+                "answers. --tools-by model lets it try."
+            )
             return False
         return self.tools_by != "router"
+
+    async def picks_tools(self, model: Model) -> bool:
+        score = self.stored_score
+        if self.tools_by == "auto" and score is None:
+            note(f"Testing whether {self.model} picks tools well, on questions about no patient.")
+            score = await score_of(model)
+            if file := self._score_file:
+                replace_file(file, [json.dumps(score)])
+        return self.may_pick_tools(score)
 
 
 @dataclass(frozen=True)
@@ -47,11 +75,10 @@ class Service:
     async def start(cls, setup: Setup, model: Model | None) -> "Service":
         resources, ask_student = setup.resources, None
         abilities = await model.start() if model else None
-        parameters = abilities.parameters if abilities else None
         if model and abilities and setup.student:
             await setup.student.check_in_effect(model, abilities)
             ask_student = student_in_chat(resources, setup.student, model, setup.model)
-        leader = model if model and not ask_student and setup.picks_tools(parameters) else None
+        leader = model if model and not ask_student and await setup.picks_tools(model) else None
         return cls(setup, ChatAgent(Router(resources), leader), ask_student)
 
     def converse(self, patient_id: str | None = None) -> Conversation:
@@ -66,17 +93,9 @@ async def running(setup: Setup) -> AsyncIterator[Service]:
     """A model's connections belong to one event loop, so all conversations run on the one that enters this."""
     async with AsyncExitStack() as stack:
         address = setup.address
-        is_used = address and (setup.student or setup.picks_tools(_size_before_loading(address)))
+        is_used = address and (setup.student or setup.may_pick_tools(setup.stored_score))
         model = make_model(address, patience=3) if address and is_used else None
         if model:
             stack.push_async_callback(model.close)
             note(f"Starting {setup.model}.")
         yield await Service.start(setup, model)
-
-
-def _size_before_loading(address: Address) -> int | None:
-    """A folder's weights take two bytes a parameter or more. A server is asked, which costs nothing."""
-    if address.url:
-        return None
-    on_disk = sum(file.stat().st_size for file in Path(address.name).expanduser().glob("*.safetensors"))
-    return size_in_name(address.name) or on_disk // 2 or None

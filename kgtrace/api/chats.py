@@ -8,7 +8,10 @@ from kgtrace.api.chat_service import Setup
 from kgtrace.api.inputs import AnyGraph, cohort_of
 from kgtrace.api.runs import targets_for
 from kgtrace.cohort.cohort import Cohort
+from kgtrace.cohort.layouts import read_cohort
+from kgtrace.cohort.visits import Extra
 from kgtrace.errors import InputError
+from kgtrace.files.progress import note
 from kgtrace.graph.store import graph_for_patients
 from kgtrace.llm.address import locate
 from kgtrace.risk.store import load_model
@@ -38,5 +41,15 @@ def chat_setup(
     cohort = None if patients is None else cohort_of(patients, asked, card.visits if card else None, labels=False)
     loaded = graph_for_patients(graph, asked.allow_remote)
     context = Context.of(loaded, protocol, asked)
-    resources = ChatResources(context, chosen, cohort, predictor_for(fitted, context) if fitted else None)
+    predictor = predictor_for(fitted, context) if fitted else None
+
+    def read_with(extra: Extra) -> Cohort:
+        assert cohort
+        assert isinstance(patients, str | Path)
+        note(f"Reading the {extra} (once).")
+        return read_cohort(patients, asked, cohort.definition.model_copy(update={"with_": (extra,)}))
+
+    resources = ChatResources(
+        context, chosen, cohort, predictor, read_with if isinstance(patients, str | Path) else None
+    )
     return Setup(resources, model, address, student, asked.tools_by)

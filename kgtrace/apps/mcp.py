@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 
 from kgtrace.errors import KgtraceError, first_fault
 from kgtrace.tools.chat_state import ChatState
-from kgtrace.tools.registry import OF_ONE_PATIENT, TOOLS, call_tool, of_graph
+from kgtrace.tools.registry import OF_COHORT, OF_ONE_PATIENT, TOOLS, call_tool, of_graph
 from kgtrace.tools.resources import ChatResources
 from kgtrace.tools.tool import Words
 
@@ -25,7 +25,7 @@ _INSTRUCTIONS = (
 
 def _offered(resources: ChatResources) -> dict[str, type[BaseModel]]:
     """Each tool's arguments. No call remembers another, so a tool on one patient takes their id."""
-    on_cohort = (*OF_ONE_PATIENT, "patients_at_risk") if resources.cohort is not None else ()
+    on_cohort = (*OF_ONE_PATIENT, *OF_COHORT) if resources.cohort is not None else ()
     patient = (Words, Field(description="The patient's id."))
     return {
         name: create_model(name, __base__=TOOLS[name].arguments, patient=patient)

@@ -231,6 +231,12 @@ class Cohort:
             return None
         return self._measurements.latest(self._visits.select("patient_id", "start", "end")[list(positions)])
 
+    def series(self, position: int) -> pl.DataFrame | None:
+        """Every measurement that is known at this position: system, code, time, value, unit, low and high."""
+        if self._measurements is None or (latest := self.measured([position])) is None:
+            return None
+        return self._measurements.series(self._visits["patient_id"][position], latest)
+
     def record(self, position: int, *, history: bool = True) -> Record:
         """What was known at the end of a visit, or of a day."""
         seen, is_day = self.known_at(position, history), self._visits["is_day"][position]

@@ -86,7 +86,7 @@ hypertension:
   icd10: I10 I11 I12 I13 I15 I16 I1A
   nodes: [MONDO_grouped:1200_1134_15512_5080_100078, MONDO:0005044]
   synonyms: [hypertensive disorder]
-  aliases: [HTN, high blood pressure, arterial hypertension]
+  aliases: [HTN, high blood pressure, high BP, raised blood pressure, hypertensive, arterial hypertension]
 peripheral-artery-disease:
   name: peripheral artery disease
   course: chronic

@@ -92,7 +92,7 @@ def read_source(
         source = with_listed(source, people, listed, reading)
     elif isinstance(path, Path) and (unread := [t.name for t in tables_in(path) if table_name(t) == "people"]):
         reading.notes.append(f"{unread[0]} is not read. --people can add it.")
-    for extra in (extra for extra in extras if not source.has(extra)):
+    for extra in (extra for extra in extras if not source.has(extra) and settings.with_):
         warn(f"{path} has no {extra} that kgtrace can read, so --with adds none.")
     return source, reading
 

@@ -30,6 +30,12 @@ class Measurements:
     def of_patients(self, ids: pl.Series) -> "Measurements":
         return Measurements(self.rows.filter(pl.col("patient_id").is_in(ids.implode())))
 
+    def series(self, patient_id: str, latest: pl.DataFrame) -> pl.DataFrame:
+        """One patient's values in time order, up to each test's `latest`."""
+        ends = latest.select("system", "code", until="time")
+        rows = self.rows.filter(patient_id=patient_id).join(ends, on=["system", "code"], maintain_order="left")
+        return rows.filter(pl.col("time") <= pl.col("until")).drop("until")
+
     def latest(self, indexes: pl.DataFrame) -> pl.DataFrame:
         """For each `row` of patient_id, start and end: each test's last value by that end, and if it `is_now`."""
         ids, start, end = self._rows["patient_id"], pl.col("start"), pl.col("end")

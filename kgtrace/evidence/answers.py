@@ -59,12 +59,16 @@ class Made(Frozen):
 
 
 class Answer(Frozen):
-    """`author` is `template` where the lines are the tools' own. `options` are replies to a question back."""
+    """`author` is `template` where the lines are the tools' own. `options` are replies to a question back.
+
+    The first line says how the question was read. `tools_by` says who chose the calls.
+    """
 
     format: int = CHAT_FORMAT
     question: str
     outcome: Outcome
     author: Literal["model", "template"] = "template"
+    tools_by: Literal["model", "router"] = "router"
     patient: str | None = None
     disease: str | None = None
     lines: tuple[Line, ...]

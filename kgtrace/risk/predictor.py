@@ -11,7 +11,7 @@ from kgtrace.cohort.cohort import Code
 from kgtrace.cohort.targets import Target, Titles
 from kgtrace.evidence.breakdown import Contribution, RiskBreakdown
 from kgtrace.linking.vectors import Embedder
-from kgtrace.metrics.scores import Flags, Floats
+from kgtrace.metrics.scores import Flags, Floats, Integers
 from kgtrace.risk.calibration import by_kind, calibrated
 from kgtrace.risk.card import HAD_IT, TOO_COARSE
 from kgtrace.risk.descriptions import TIES, Describe, Describer, Descriptions, Sources
@@ -89,6 +89,12 @@ class Predictor:
         other._describe = Describer(self.targets, None, self.model.descriptions.meanings.shape[1]).describe
         return other
 
+    def refitted_risks(self, record: Record) -> Floats:
+        """Fits by targets: the risks from each fit on a part of the patients, and last from the whole."""
+        self.precompute({(found.system, found.code): found.title for found in record.events})
+        history = Histories.of_record(record)
+        return np.vstack([self._risks(history, np.array([number])) for number in range(len(self.model.fits))])
+
     def for_strangers(self) -> "Predictor":
         """A copy that takes no id for that of a patient whom the model has seen."""
         other = copy(self)
@@ -139,19 +145,24 @@ class Predictor:
 
     def estimates(self, records: Histories, patient_ids: Sequence[str]) -> Estimates:
         """For codes that it has met."""
-        model, rows = self.model, [self._rows[code] for code in records.codes]
-        risks, own = np.zeros((len(records), len(self.targets))), self._own[rows]
-        records, numbers = self._as_read(records), model.fit_numbers(patient_ids)
-        for number in np.unique(numbers):
-            which, fit = np.flatnonzero(numbers == number), model.fits[number]
-            inputs = self._inputs(records.take(which), own)
-            odds = inputs.log_odds(fit.weights, self._tables[number][:, rows])
-            risks[which] = expit(calibrated(odds, inputs.had, fit.lines))
+        model, own = self.model, self._own[[self._rows[code] for code in records.codes]]
+        risks, records = self._risks(records, model.fit_numbers(patient_ids)), self._as_read(records)
         had, unclear = records.ever(own), records.unclear(self.targets)
         lacking = unclear | self._withheld | self.ruled_out(records)
         references = self._references(records, had)
         risks[lacking] = references[lacking] = np.nan
         return Estimates(risks, references, by_kind(had, model.thresholds), had, unclear)
+
+    def _risks(self, records: Histories, numbers: Integers) -> Floats:
+        """Each record by the fit of its number."""
+        rows = [self._rows[code] for code in records.codes]
+        risks, records = np.zeros((len(records), len(self.targets))), self._as_read(records)
+        for number in np.unique(numbers):
+            which, fit = np.flatnonzero(numbers == number), self.model.fits[number]
+            inputs = self._inputs(records.take(which), self._own[rows])
+            odds = inputs.log_odds(fit.weights, self._tables[number][:, rows])
+            risks[which] = expit(calibrated(odds, inputs.had, fit.lines))
+        return risks
 
     def _references(self, records: Histories, had: Flags) -> Floats:
         if self.model.card.is_prior:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any, Self
 
 from kgtrace.cohort.codes import dotted
 from kgtrace.cohort.targets import Target
 from kgtrace.epidemiology.provenance import MINED_FROM
 from kgtrace.errors import InputError
-from kgtrace.evidence.answers import Citation, Factor, Line
+from kgtrace.evidence.answers import Citation, Factor, Line, UnclearError
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.effects import say_details
 from kgtrace.evidence.sentences import (
@@ -23,8 +24,9 @@ from kgtrace.evidence.sentences import (
     say_uncoded,
 )
 from kgtrace.evidence.studies import POPULATION, is_reported, say_source
-from kgtrace.schema import Event, GraphPath, Link, Node, Record, Route, Trace
+from kgtrace.schema import Event, GraphPath, Kind, Link, Node, Record, Route, Status, Trace
 from kgtrace.tools.joining import joined
+from kgtrace.tools.periods import Visit
 from kgtrace.tools.resources import TYPED, ChatResources
 from kgtrace.tools.state import Disease, Patient, ToolState
 
@@ -47,11 +49,16 @@ _IN_STUDY = ("sentence", "head", "tail", "first_author", "year", "journal", "pap
 
 @dataclass(kw_only=True)
 class ChatState(ToolState):
-    """`disease` is the one under discussion, and `paths` the ids of those last shown. Names are everyday ones."""
+    """`disease` is the one under discussion, and `paths` the ids of those last shown. Names are everyday ones.
+
+    `listed` are the diseases or the patients of the last ranking, and `day` that of the last value picked out.
+    """
 
     resources: ChatResources
     disease: str | None = None
     paths: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+    day: date | None = None
     student: AskStudent | None = None
     citations: dict[str, Citation] = field(default_factory=dict)
 
@@ -78,8 +85,38 @@ class ChatState(ToolState):
     def resolve(self, name: str) -> Disease:
         return self.resources.diseases.resolve(name)
 
-    def look_for(self, words: str) -> Disease:
-        return self.discuss(words)
+    def turn_to(self, patient: Patient) -> None:
+        self.current, self.paths, self.visits, self.day = patient, (), (), None
+
+    @property
+    def calendar(self) -> list[Visit]:
+        cohort, position = self.resources.cohort, self.patient.position
+        if cohort is None or position is None:
+            return super().calendar
+        known = cohort.known_at(position, self.resources.history)[::-1]
+        spans = cohort.details(known)["start", "end"].rows()
+        days = [[time.date() if isinstance(time, datetime) else None for time in span] for span in spans]
+        return [
+            Visit(number, start, end, cohort.codes(at)[0])
+            for number, (at, (start, end)) in enumerate(zip(known, days, strict=True), 1)
+        ]
+
+    def entries(self, kind: Kind) -> list[tuple[Event, Link]] | None:
+        cohort, position = self.resources.holding(kind), self.patient.position
+        if position is None or cohort is self.resources.cohort:
+            return super().entries(kind) or ([] if position is not None or kind == "diagnosis" else None)
+        if cohort is None:
+            return None
+        events = cohort.record(position, history=self.resources.history).events
+        return [(event, unlinked(event)) for event in events if event.kind == kind]
+
+    def look_for(self, words: str) -> Disease | None:
+        try:
+            disease = self.resources.diseases.in_records(words)
+        except UnclearError:
+            return None
+        self.disease = self.disease if disease.titles else disease.name
+        return disease
 
     def discuss(self, name: str | None) -> Disease:
         """It becomes the disease under discussion."""
@@ -92,19 +129,19 @@ class ChatState(ToolState):
 
     def code(self, diagnosis: Event, link: Link, patient: Patient | None = None) -> str:
         patient = patient or self.patient
-        linked = f"It is linked to the node {name_of(link.node)} ({link.node.id})." if link.node else "It has no node."
+        linked = f"It is linked to the node {name_of(link.node)} ({link.node.id})." if link.node else ""
         place = (
             "As typed in"
             if patient.id == TYPED
             else f"The record of patient {patient.id}, {self._visits(patient, diagnosis)}"
         )
         return self._cited(
-            self.ledger.code(diagnosis, link, owner=(patient.id, patient.record)),
+            self.ledger.code(diagnosis, link, owner=(patient.id, patient.record, diagnosis.measured)),
             Citation(
                 kind="code",
                 label=f"{dotted(diagnosis.system, diagnosis.code)} {diagnosis.title or ''}".strip(),
                 text=say_coded(diagnosis, patient.record.visits),
-                source=f"{place}, in {_SYSTEMS[diagnosis.system]}. {linked}",
+                source=f"{place}, in {_SYSTEMS[diagnosis.system]}. {linked}".strip(),
                 patient=patient.id,
                 system=diagnosis.system,
                 code=diagnosis.code,
@@ -124,14 +161,14 @@ class ChatState(ToolState):
 
     def absent(self, disease: Disease) -> str:
         record = self.patient.record
-        how = "the codes that define it" if disease.definition else "its name and its nodes"
+        how = "its code group, history codes and titles" if disease.definition else "its name, titles and hierarchy"
         return self._cited(
             self.ledger.absent(Node(id="", name=disease.name, type="disease"), owner=(self.patient.id, record)),
             Citation(
                 kind="absent",
                 label=disease.name,
                 text=say_uncoded(disease.name, record),
-                source=f"The record's {len(record.events)} codes, against {how}. Not coded is less than absent.",
+                source=f"The whole record, searched by {how}. Not coded is less than absent.",
                 patient=self.patient.id,
                 nodes=disease.nodes,
             ),
@@ -167,6 +204,12 @@ class ChatState(ToolState):
                 factors=[Factor(name=name, odds_ratio=math.exp(value)) for name, value in parts.items() if value],
             )
         )
+
+
+def unlinked(event: Event) -> Link:
+    """For an entry that is only read out, and is no evidence."""
+    status: Status = "measurement" if event.measured else "treatment"
+    return Link(code=event.code, system=event.system, title=event.title, method="none", status=status)
 
 
 def path_citation(path: GraphPath) -> Citation:

@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 
 from kgtrace.cohort.codes import SHAPES, clean_code, dotted, table_system, title_of
 from kgtrace.cohort.cohort import Code
+from kgtrace.cohort.target_names import find_key
 from kgtrace.cohort.targets import Target, find_built_in, load_targets
 from kgtrace.evidence.answers import UnclearError
 from kgtrace.evidence.sentences import listing, name_of
@@ -23,6 +24,7 @@ from kgtrace.linking.placement import place
 from kgtrace.linking.titles import status_of, tidy
 from kgtrace.linking.words import QUALIFIERS, Stems, in_sentence, stems
 from kgtrace.schema import Coding, Link, Node
+from kgtrace.tools.concepts import concept_named, concepts, spelling
 from kgtrace.tools.context import Context
 from kgtrace.tools.state import Disease
 
@@ -53,6 +55,8 @@ class Diseases:
         is_whole = len(key) > 1 or not (key in _LOOSE or _AILMENT.search(text))
         return bool(
             lowered in SAME
+            or find_key(lowered)
+            or spelling(text) in concepts()
             or lowered in self._other_nodes
             or (_AILMENT.search(text) and stems(_AILMENT.sub("", text)) in _LOOSE)
             or (is_whole and key in self._by_name)
@@ -64,7 +68,15 @@ class Diseases:
     def words(self) -> list[str]:
         """Those of all names, the likeliest first, for correcting a misspelt one."""
         own = (name for d in self._targets.values() if d.target for name in (d.name, *d.target.synonyms))
-        names = (*own, *SAME, *SAME.values(), *self._titled.values(), *self._lexicon.names, *self._other_nodes)
+        names = (
+            *own,
+            *SAME,
+            *SAME.values(),
+            *concepts(),
+            *self._titled.values(),
+            *self._lexicon.names,
+            *self._other_nodes,
+        )
         return list(dict.fromkeys(word for name in names for word in re.findall(r"[a-z]+", name.lower())))
 
     def code_in(self, text: str) -> Code | None:
@@ -78,6 +90,23 @@ class Diseases:
     def title(self, code: Code) -> str | None:
         return self._titles.get(code) or title_of(*code)
 
+    def in_records(self, phrase: str) -> Disease:
+        """What to search a record for. "Diabetes" is every kind here, where a target of that name may be one kind."""
+        if code := self.code_in(phrase):
+            return self._of_code(code)
+        if concept := concept_named(phrase):
+            return concept
+        if defined := _built_in_named(phrase):
+            return Disease(defined.name, phrase, place(defined, self._lexicon), definition=defined)
+        found, text = self.resolve(phrase), SAME.get(" ".join(phrase.lower().split()), phrase.strip())
+        # A synonym may be a narrower disease: atrial flutter is not found by the codes of atrial fibrillation.
+        return found if stems(found.name) == stems(text) else Disease(in_sentence(text), text, ())
+
+    def fitted_for(self, phrase: str) -> list[str]:
+        """The targets that a loose name such as "kidney" stands for."""
+        bare = stems(_AILMENT.sub("", phrase))
+        return [target.name for target in self._loosely(bare)] if bare in _LOOSE else []
+
     def resolve(self, phrase: str) -> Disease:
         """Raises `UnclearError` with the choices, unless the words mean one thing."""
         if code := self.code_in(phrase):
@@ -86,19 +115,34 @@ class Diseases:
         key, bare = stems(text), stems(_AILMENT.sub("", text))
         found = self._by_name.get(key, []) if bare not in _LOOSE else self._loosely(bare)
         nodes = tuple(self._lexicon.named(key))
-        found = found or [d.target for d in self._targets.values() if d.target and nodes and nodes[0] in d.nodes]
+        defined = _built_in_named(phrase)
+        found = found or self._the_same_as(defined, [node for node in nodes if stems(node.name) == key])
         if len(found) > 1:
             raise self._which(phrase, [target.name for target in found])
         if found:
             return replace(self._targets[found[0].key], said=text)
-        definition = next(iter(self._defaults.get(key, ())), None)
+        if defined:
+            return Disease(defined.name, text, place(defined, self._lexicon), definition=defined)
+        concept = concepts().get(spelling(phrase))
+        definition = next(iter(self._defaults.get(key, ())), concept.definition if concept else None)
         if nodes:
             return Disease(name_of(nodes[0]), text, nodes, definition=definition)
         if node := self._other_nodes.get(text.lower()) or (text in self._context.graph and text):
             return Disease((known := self._context.graph.node(node)).name, text, (known,))
-        if key in self._titled or self._lexicon.names_one(text) or text in SAME.values():
+        if key in self._titled or self._lexicon.names_one(text) or text in SAME.values() or definition:
             return Disease(in_sentence(text), text, self._link(Query(text)).nodes, definition=definition)
         raise self._unknown(phrase, key)
+
+    def _the_same_as(self, defined: Target | None, nodes: Sequence[Node]) -> list[Target]:
+        """A disease with a definition of its own is no target that merely has its node among several."""
+        fitted = [d for d in self._targets.values() if d.target]
+        if defined is None:
+            return [d.target for d in fitted if d.target and nodes and nodes[0] in d.nodes]
+        named = [d.target for d in fitted if d.target and d.target.key == defined.key]
+        named = named or self._by_name.get(stems(defined.name), [])
+        return named or [
+            d.target for d in fitted if d.target and defined.nodes and d.target.nodes[:1] == defined.nodes[:1]
+        ]
 
     def code_for(self, disease: Disease, systems: Sequence[Coding]) -> Code | None:
         """The code by which this cohort's coders would most likely write it."""
@@ -162,6 +206,11 @@ class Diseases:
 
     def _which(self, phrase: str, names: list[str]) -> UnclearError:
         return UnclearError(f'By "{phrase}", do you mean {listing(names, "or")}?', phrase, tuple(names))
+
+
+def _built_in_named(phrase: str) -> Target | None:
+    key = find_key(phrase) or find_key(SAME.get(" ".join(phrase.lower().split()), ""))
+    return find_built_in(key) if key else None
 
 
 def _by_names(targets: Sequence[Target]) -> dict[Stems, list[Target]]:

@@ -1,5 +1,6 @@
 """The tool that says why a risk is as it is, and what speaks against it."""
 
+from collections import defaultdict
 from functools import cache
 from itertools import islice
 from typing import Literal
@@ -13,6 +14,7 @@ from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import (
     beside_reference,
     capitalised,
+    counted,
     listing,
     name_of,
     say_code,
@@ -25,17 +27,20 @@ from kgtrace.evidence.sentences import (
 )
 from kgtrace.schema import AbsentEvidence, CodeEvidence, GraphPath, Route, Trace
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.concepts import tests_named
 from kgtrace.tools.grounds import best_route, having, ties
 from kgtrace.tools.neighbors import neighborhood
 from kgtrace.tools.risks import cite_risk, student_risk, thinness, why_no_number
+from kgtrace.tools.searching import entries_of
 from kgtrace.tools.state import Disease
-from kgtrace.tools.tool import OfDisease, Result, tool
+from kgtrace.tools.tool import OfDisease, Result, Words, tool
 
 _UNCODED_CAUSES = 3
 
 
 class ExplainArguments(OfDisease):
     side: Literal["for", "against"] = Field("for", description="What raises the risk, or what lowers it.")
+    factor: Words | None = Field(None, description="A condition, a test or `age`, whose part in the risk is asked for.")
 
 
 @tool("Weighing the evidence")
@@ -57,15 +62,48 @@ async def explain(state: ChatState, asked: ExplainArguments) -> Result:
             ]
         )
     cite = cite_risk(state, target, breakdown)
+    share = [_share(state, asked.factor, breakdown, cite)] if asked.factor else []
     reasons, does = _reasons(state, disease, breakdown, cite, sign), "raises" if sign > 0 else "lowers"
     chance = beside_reference(breakdown.risk, breakdown)
     lead = f"What {does} it most:" if reasons else f"Nothing in the record {does} it by much."
-    lines = [Line(text=f"The risk of {disease.name} is {chance}. {lead}", cites=[cite]), *reasons]
+    lines = [*share, Line(text=f"The risk of {disease.name} is {chance}. {lead}", cites=[cite]), *reasons]
     if sign > 0 and not state.codes_of(disease):
         lines.append(having(state, disease, of_risk=True))
     if reasons:
         lines.append(Line(text="These are the model's weights, learnt from coding. They are no causes."))
     return Result(lines=[*lines, *of_student, *thinness(state)])
+
+
+def _share(state: ChatState, factor: str, breakdown: RiskBreakdown, cite: str) -> Line:
+    """It is ranked among the other illnesses, and the age."""
+    chart, parts = state.patient.chart, breakdown.codes
+    name, own = "the age", []
+    if factor.lower() != "age":
+        if tests := {test.code for test in tests_named(factor)}:
+            name, own = factor, [entry for entry in chart.entries if entry[0].code in tests]
+        else:
+            disease = state.resources.diseases.in_records(factor)
+            name, own = disease.name, entries_of(state, disease, "own", "past")
+        if not own:
+            return Line(
+                text=f"{capitalised(name)} is not in what the model reads of this record, so it has no part in the risk."
+            )
+    codes = {(event.system, event.code) for event, _ in own} & parts.keys()
+    value = sum(parts[code].value for code in codes) if own else breakdown.others["age"]
+    rivals = defaultdict[object, float](float, {"age": breakdown.others["age"]} if own else {})
+    for code in parts.keys() - codes:
+        rivals[parts[code].illness or code] += parts[code].value
+    larger = sum(other > value for other in rivals.values())
+    place = (
+        f"{counted(larger, 'other factor')} raise{'s' * (larger == 1)} it more."
+        if larger
+        else "No other factor raises it more."
+    )
+    place = place if value >= SMALLEST else "So it lowers the risk." if value <= -SMALLEST else "So it hardly counts."
+    return Line(
+        text=f"{capitalised(name)} multiplies the odds {say_factor(value)}. {place}",
+        cites=[*(state.code(*e) for e in own), cite],
+    )
 
 
 def _reasons(state: ChatState, disease: Disease, breakdown: RiskBreakdown, cite: str, sign: int) -> list[Line]:

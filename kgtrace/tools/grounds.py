@@ -8,6 +8,7 @@ from kgtrace.evidence.studies import fitted
 from kgtrace.evidence.subject import routes_from
 from kgtrace.linking.titled_codes import in_icd
 from kgtrace.schema import Link, Route
+from kgtrace.tools.searching import entries_of
 from kgtrace.tools.state import Disease, ToolState
 
 _TIES, _WEAK_TIES = 4, 2
@@ -21,6 +22,12 @@ def having(state: ToolState, disease: Disease, *, of_risk: bool = False, most: i
         again = " So this is the chance that it is coded again, and not of a new onset." * of_risk
         text = f"{capitalised(name)} is already in the record: {' '.join(say_coded(d, visits) for d, _ in own)}{again}"
         return Line(text=text, cites=[state.code(*entry) for entry in own])
+    if past := entries_of(state, disease, "past")[:most]:
+        again = " The risk model counts a new code for it as a new onset all the same." * of_risk
+        text = (
+            f"{capitalised(name)} is in the record as a past illness: {' '.join(say_coded(d, visits) for d, _ in past)}"
+        )
+        return Line(text=text + again, cites=[state.code(*entry) for entry in past])
     unclear = definition.unclear_in(chart.record) if definition else None
     for found, link in chart.entries:
         if definition and definition.role_of(found.system, found.code, found.title) == "replaces-target":
@@ -30,7 +37,7 @@ def having(state: ToolState, disease: Disease, *, of_risk: bool = False, most: i
             why = definition.why_unknown(found.system, found.code, found.title)
             return Line(text=f"The record cannot show whether {name} is there: {why}.", cites=[state.code(found, link)])
     # A definition's codes settle it. A node alone does so only where no other code could stand for it.
-    if not (disease.target or disease.code) and not all(map(chart.surely_lacks, disease.nodes[:1])):
+    if not (definition or disease.code) and not all(map(chart.surely_lacks, disease.nodes[:1])):
         return Line(text=f"No code of the record is {name} itself, though a related or unlinked one might cover it.")
     text = say_uncoded(name, chart.record)
     return Line(text=f"{text[:-1]}, so it would be a new onset." if of_risk else text, cites=[state.absent(disease)])

@@ -1,14 +1,16 @@
 """What all conversations share and none changes: the cohort, the graph, the targets and the risk model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
 
 from kgtrace.cohort.cohort import Code, Cohort
+from kgtrace.cohort.design import say_days
 from kgtrace.cohort.targets import Target
+from kgtrace.cohort.visits import Extra
 from kgtrace.errors import InputError
 from kgtrace.evidence.breakdown import RiskBreakdown
 from kgtrace.evidence.chart import Chart
@@ -16,12 +18,13 @@ from kgtrace.linking.linker import Query
 from kgtrace.metrics.scores import Flags, Floats
 from kgtrace.risk.histories import Histories
 from kgtrace.risk.predictor import Predictor
-from kgtrace.schema import Link, Record
+from kgtrace.schema import Kind, Link, Record, kind_of_event
 from kgtrace.tools.context import Context
 from kgtrace.tools.diseases import Diseases
 from kgtrace.tools.state import Patient
 
 TYPED = "typed in"
+_EXTRAS: dict[Kind, Extra] = {"drug": "drugs", "procedure": "procedures", "measurement": "measurements"}
 _VISITS_AT_ONCE = 50_000
 
 
@@ -43,8 +46,15 @@ def cohort_codes(cohort: Cohort) -> dict[Code, int]:
 
 class ChatResources:
     def __init__(
-        self, context: Context, targets: Sequence[Target], cohort: Cohort | None, predictor: Predictor | None
+        self,
+        context: Context,
+        targets: Sequence[Target],
+        cohort: Cohort | None,
+        predictor: Predictor | None,
+        read_with: Callable[[Extra], Cohort] | None = None,
     ) -> None:
+        """`read_with` reads the cohort again with a kind of entry that the risk model does not use."""
+        self._read_with = cache(read_with) if read_with else None
         self.context, self.targets, self.cohort, self.predictor = context, targets, cohort, predictor
         self.history = context.protocol == "patient"
         self._links: dict[Code, Link] = {}
@@ -52,6 +62,15 @@ class ChatResources:
         if predictor and not cohort:
             self._titles = dict.fromkeys(predictor.model.descriptions.codes)
         self.diseases = Diseases(context, targets, self._titles)
+
+    def holding(self, kind: Kind) -> Cohort | None:
+        """The cohort with entries of this kind, at the same positions. None if its source has none."""
+        cohort, extra = self.cohort, _EXTRAS.get(kind)
+        if cohort and extra and extra not in cohort.definition.with_ and self._read_with:
+            cohort = self._read_with(extra)
+        if cohort and extra and not any(kind_of_event(code[0]) == kind for code in (*cohort.tests, *cohort.vocabulary)):
+            return None
+        return cohort
 
     def know_links(self, links: Sequence[Link]) -> None:
         self._links |= {(link.system, link.code): link for link in links if link.system and link.code}
@@ -67,16 +86,17 @@ class ChatResources:
 
     @cached_property
     def roster(self) -> pl.DataFrame:
-        """A row a patient: `patient_id`, the `position` of their last visit, `visits` and `died`."""
+        """A row a patient: `patient_id`, the `position` of their last visit, `visits`, `died`, `age` and `sex`."""
         if self.cohort is None:
             raise InputError("No cohort is open. Give the command a patients file, or type in a patient's diagnoses.")
         index = self.cohort.index.filter(
             pl.col("is_day").cum_sum(reverse=True).over("patient_id") >= self.cohort.definition.on_a_day
         )
         patients = index.group_by("patient_id", maintain_order=True)
-        return patients.agg(
+        rows = patients.agg(
             pl.col("position").last(), visits=(~pl.col("is_day")).sum(), died=pl.col("patient_died").any()
         )
+        return rows.hstack(self.cohort.details(rows["position"].to_list()).select("age", "sex"))
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -95,7 +115,7 @@ class ChatResources:
             row = ending[0] if len(ending) == 1 else None
         if row is None:
             raise InputError(f'The cohort has no patient "{patient_id[:80]}". Its ids look like "{self.roster[0, 0]}".')
-        name, position, _, died = self.roster.row(row)
+        name, position, _, died, *_ = self.roster.row(row)
         return self.at(name, position, died)
 
     def at(self, patient_id: str, position: int, died: bool = False) -> Patient:
@@ -114,6 +134,10 @@ class ChatResources:
         predictor = None if patient.died else self.predictor
         reasons = {t.name: predictor.why_no_risk(patient.record, t) for t in targets or self.targets if predictor}
         return {name: why for name, why in reasons.items() if why}
+
+    def has_horizon(self, days: int) -> bool:
+        """0 stands for the next visit. Without a risk model there is no other time to mistake it for."""
+        return not self.predictor or say_days(days) == say_days(self.predictor.model.card.visits.horizon or 0)
 
     def column(self, target: Target) -> int:
         assert self.predictor

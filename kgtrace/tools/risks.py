@@ -1,7 +1,11 @@
-"""The tools that give risks: a patient's highest, one disease's, and the cohort's highest."""
+"""The tools that give risks: a patient's highest or lowest, and one disease's."""
+
+from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
+from kgtrace.cohort.design import say_days
 from kgtrace.cohort.targets import Target
 from kgtrace.evidence.answers import Citation, Line
 from kgtrace.evidence.breakdown import RiskBreakdown
@@ -10,16 +14,39 @@ from kgtrace.evidence.sentences import beside_reference, capitalised, counted, l
 from kgtrace.schema import Trace
 from kgtrace.tools.chat_state import ChatState
 from kgtrace.tools.grounds import best_route, having, ties
+from kgtrace.tools.searching import entries_of
 from kgtrace.tools.state import Disease
-from kgtrace.tools.tool import Arguments, OfDisease, Result, tool
+from kgtrace.tools.tool import Arguments, Limit, OfDisease, Result, tool
 
-_SHOWN, _PATIENTS_SHOWN = 3, 5
+_SHOWN = 3
 # Among fewer, a rank would say more about the sample than about the patient.
 _FEWEST_PEERS = 10
 _THIN_CODES, _THIN_FIRST_VISIT = 2, 4
 
 
-def _meaning(state: ChatState) -> str:
+class InTime(Arguments):
+    days: int | None = Field(None, ge=0, description="The time that the user asked about, if any. 0 is the next visit.")
+
+
+class Ranking(InTime):
+    order: Literal["highest", "lowest"] = "highest"
+    kind: Literal["new onset", "again"] | None = Field(None, description="Leave it out for both.")
+    limit: Limit = _SHOWN
+
+
+class RiskArguments(OfDisease, InTime):
+    pass
+
+
+def other_time(state: ChatState, asked: InTime) -> list[Line]:
+    """A risk for one time says nothing of another, so none is given in its place."""
+    if asked.days is None or state.resources.has_horizon(asked.days):
+        return []
+    wanted = f"within {say_days(asked.days)}" if asked.days else "at the next visit"
+    return [Line(text=f"The model has no risk {wanted}, so I give no number. {meaning(state)}")]
+
+
+def meaning(state: ChatState) -> str:
     return f"A risk is the chance that the disease is coded {state.resources.targets[0].condition}."
 
 
@@ -58,32 +85,39 @@ def cite_risk(state: ChatState, target: Target, breakdown: RiskBreakdown) -> str
 
 
 @tool("Ranking the risks")
-async def top_risks(state: ChatState, asked: Arguments) -> Result:
-    """What the patient is most at risk of."""
+async def top_risks(state: ChatState, asked: Ranking) -> Result:
+    """What the patient is most, or least, at risk of."""
+    if lines := other_time(state, asked):
+        return Result(lines=lines)
     breakdowns = state.resources.breakdowns(state.patient)
     diseases = [state.resources.diseases.of_target(target.key) for target in state.resources.targets]
     if not breakdowns:
         return Result(
             lines=[why_no_number(state), *([] if state.patient.died else _most_tied(state, diseases)), *thinness(state)]
         )
+    sign, most = (-1, "Most") if asked.order == "highest" else (1, "Least")
     ranked = sorted(
         ((d, d.target) for d in diseases if d.target and d.target.key in breakdowns),
-        key=lambda e: -breakdowns[e[1].key].risk,
+        key=lambda e: sign * breakdowns[e[1].key].risk,
     )
-    lines = []
-    for had, heading in (
-        (False, "Most likely as a new onset:"),
-        (True, "Already in the record, with the chance of being coded again:"),
+    listed: list[str] = []
+    for kind, heading in (
+        ("new onset", f"{most} likely as a new onset:"),
+        ("again", f"Already in the record, and {most.lower()} likely to be coded again:"),
     ):
-        some = [(d, target) for d, target in ranked if bool(state.codes_of(d)) == had][:_SHOWN]
+        some = [(d, target) for d, target in ranked if bool(state.codes_of(d)) == (kind == "again")]
+        some = some[: asked.limit] if asked.kind in (None, kind) else []
         lines += [Line(text=heading)] * bool(some)
         for disease, target in some:
+            listed.append(disease.name)
             breakdown = breakdowns[target.key]
-            text = f"{capitalised(disease.name)}: {beside_reference(breakdown.risk, breakdown)}."
-            lines.append(Line(text=text, cites=[cite_risk(state, target, breakdown)], bullet=True))
-    state.disease = next((d for d, _ in ranked if not state.codes_of(d)), ranked[0][0]).name
-    meaning = Line(text=f"{_meaning(state)} Only the diseases with a fitted model are ranked.")
-    return Result(lines=[*lines, *unranked(state), meaning, *thinness(state)])
+            text = f"{len(listed)}. {capitalised(disease.name)}: {beside_reference(breakdown.risk, breakdown)}."
+            past = " It is in the record as history." * (kind != "again" and bool(entries_of(state, disease, "past")))
+            lines.append(Line(text=text + past, cites=[cite_risk(state, target, breakdown)], bullet=True))
+    state.listed, state.disease = tuple(listed), listed[0] if listed else state.disease
+    closing = Line(text=f"{meaning(state)} Only the {len(diseases)} diseases with a fitted model are ranked.")
+    lines = lines or [Line(text="No disease with a fitted model is of that kind for this patient.")]
+    return Result(lines=[*lines, *unranked(state), closing, *thinness(state)])
 
 
 def _most_tied(state: ChatState, diseases: list[Disease]) -> list[Line]:
@@ -98,7 +132,7 @@ def _most_tied(state: ChatState, diseases: list[Disease]) -> list[Line]:
     if not tied:
         return [Line(text="The graph has no strong path from this patient's codes to a target that is not yet coded.")]
     tied.sort(key=lambda found: -found[0])
-    state.disease = tied[0][1].name
+    state.listed, state.disease = tuple(disease.name for _, disease, _ in tied[:_SHOWN]), tied[0][1].name
     return [
         Line(text="Of the targets that are not coded, the graph ties these most to the record. That ranks no risk:")
     ] + [
@@ -112,10 +146,11 @@ def _most_tied(state: ChatState, diseases: list[Disease]) -> list[Line]:
 
 
 @tool("Working out the risk")
-async def risk(state: ChatState, asked: OfDisease) -> Result:
+async def risk(state: ChatState, asked: RiskArguments) -> Result:
     """The patient's risk of one disease, beside that of like people and others in the cohort."""
     disease, patient = state.discuss(asked.disease), state.patient
-    target = disease.target
+    if (target := disease.target) and (lines := other_time(state, asked)):
+        return Result(lines=lines)
     breakdown = state.resources.breakdowns(patient).get(target.key) if target else None
     trace = await state.student(patient, target, False) if state.student and target and not patient.died else None
     of_student = [student_risk(state, disease, trace)] if trace else []
@@ -167,35 +202,3 @@ def _among_peers(state: ChatState, disease: Disease, target: Target, breakdown: 
         f"That is higher than for {lower}% of the cohort's {group}. Their median is {percent(float(np.median(risks)))}."
     )
     return [Line(text=text, cites=[cite])]
-
-
-@tool("Ranking the cohort")
-async def patients_at_risk(state: ChatState, asked: OfDisease) -> Result:
-    """The patients of the cohort who are most at risk of a disease."""
-    disease, resources = state.discuss(asked.disease), state.resources
-    _ = resources.roster
-    if not (disease.target and resources.predictor):
-        reason = f"No model is fitted for {disease.name}" if resources.predictor else "No risk model is loaded"
-        return Result(
-            lines=[Line(text=f"{reason}, so I cannot rank patients. `kgtrace fit` makes one, to pass as --risk.")]
-        )
-    standing, column, lines = resources.standing, resources.column(disease.target), []
-    for had, heading, count in (
-        (False, f"Most at risk of {disease.name} as a new onset:", _PATIENTS_SHOWN),
-        (True, "Most likely to have it coded again:", _SHOWN),
-    ):
-        rows = np.flatnonzero((standing.had[:, column] == had) & ~np.isnan(standing.risks[:, column]))
-        lines += [Line(text=heading)] * bool(len(rows))
-        for row in rows[np.argsort(-standing.risks[rows, column], kind="stable")[:count]]:
-            patient = resources.patient(standing.ids[row])
-            breakdown = resources.breakdowns(patient)[disease.target.key]
-            cite = state.risk(disease.target, breakdown, patient.record, patient.id)
-            text = f"Patient {patient.id}: {beside_reference(breakdown.risk, breakdown)}."
-            lines.append(Line(text=text, cites=[cite], bullet=True))
-    living = len(standing.ids)
-    return Result(
-        lines=[
-            *lines,
-            Line(text=f"{_meaning(state)} Each of the {living:,} living patients is taken at the end of their record."),
-        ]
-    )

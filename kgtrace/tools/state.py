@@ -1,6 +1,7 @@
 """What a tool works on: the graph, perhaps a patient and a target, and the numbering of what it has found."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from kgtrace.cohort.source import Code
 from kgtrace.cohort.targets import Target, find_built_in
@@ -14,8 +15,9 @@ from kgtrace.evidence.subject import Subject
 from kgtrace.linking.placement import place
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
-from kgtrace.schema import CodeEvidence, Event, Link, Node, Record, Route
+from kgtrace.schema import CodeEvidence, Event, Kind, Link, Node, Record, Route
 from kgtrace.tools.context import Context
+from kgtrace.tools.periods import Visit
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,10 @@ class Patient:
 
 @dataclass(frozen=True)
 class Disease:
-    """`target` is set where it is one of the chat's targets, and `definition` where code prefixes define it."""
+    """`target` is set where it is one of the chat's targets, and `definition` where code prefixes define it.
+
+    A concept such as dialysis has `titles`: patterns for the titles of drugs or of procedures.
+    """
 
     name: str
     said: str
@@ -42,6 +47,7 @@ class Disease:
     target: Target | None = None
     definition: Target | None = None
     code: Code | None = None
+    titles: tuple[tuple[str, str], ...] = ()
 
     def is_coded_by(self, diagnosis: Event, link: Link) -> bool:
         if self.code:
@@ -55,18 +61,33 @@ class Disease:
 
 @dataclass
 class ToolState:
-    """`subject` is the target of the case that is being traced. Names are those of the graph."""
+    """`subject` is the target of the case that is being traced. Names are those of the graph.
+
+    `visits` are the numbers of those that the last answer was about.
+    """
 
     context: Context
     current: Patient | None = None
     subject: Subject | None = None
     ledger: Ledger = field(default_factory=Ledger)
+    visits: tuple[int, ...] = ()
 
     @property
     def patient(self) -> Patient:
         if self.current is None:
             raise InputError("There is no patient to read. Give the toolbox one with `for_patient`.")
         return self.current
+
+    @property
+    def calendar(self) -> list[Visit]:
+        record = self.patient.record
+        days = [date.fromisoformat(day) for day in reversed(record.dates)]
+        dated = [Visit(number, day, day) for number, day in enumerate(days, 1)]
+        return dated or list(map(Visit, range(1, record.visits + 1)))
+
+    def entries(self, kind: Kind) -> list[tuple[Event, Link]] | None:
+        """None where the source is known to have none of this kind for anyone."""
+        return [entry for entry in self.patient.chart.entries if entry[0].kind == kind]
 
     def resolve(self, name: str) -> Disease:
         """The id of a cited code, a built-in target, or the id or name of a node."""

@@ -13,6 +13,7 @@ from kgtrace.schema import Frozen
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=600)]
 Limit = Annotated[int, Field(ge=1, le=50, description="The most results to return.")]
+Age = Annotated[int, Field(ge=0, le=120)]
 DiseaseName = Annotated[Words, Field(description="A disease's name or code, in the user's own words.")]
 
 

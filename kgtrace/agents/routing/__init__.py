@@ -1,1 +1,1 @@
-"""Understands a question without a capable model: a classifier picks the tool, and rules find its arguments."""
+"""Understands a question without a language model. It answers only where it has accounted for every part."""

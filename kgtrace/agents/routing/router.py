@@ -1,87 +1,73 @@
-"""Plans the tool calls for a question, or declines it, or asks back. A wrong answer is worse than a question."""
+"""Plans the tool calls for a question, or declines it, or asks back.
+
+Each reading takes the parts that it can account for. The first that leaves none is the answer. If all leave some, the
+user is told which, since an answer to the rest would be an answer to another question.
+"""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from kgtrace.agents.routing.arguments import AROUND, Asked, calls_for
-from kgtrace.agents.routing.intents import Intents
-from kgtrace.agents.routing.reading import ParsedQuestion, Reader
+from pydantic import JsonValue
+
+from kgtrace.agents.routing import of_cohort, of_graph, of_record, of_risk, of_typed, of_what_if
+from kgtrace.agents.routing.parts import Part, Reader, tags_in
+from kgtrace.agents.routing.question import GLUE, RISK_TOOLS, Question, Reading, call
+from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Outcome, UnclearError
 from kgtrace.evidence.sentences import capitalised, listing
+from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
 from kgtrace.llm.interface import Call
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.readings import reading_of
 from kgtrace.tools.resources import ChatResources
 
-SURE, LIKELY, WORTH_DECLINING, WORTH_OFFERING = 0.6, 0.5, 0.25, 0.1
-_LABELS = {
-    "top_risks": "the patient's highest risks",
-    "risk": "the risk of a disease",
-    "explain": "why a risk is as it is",
-    "against": "what speaks against a risk",
-    "connection": "how two conditions are connected",
-    "source": "where a link comes from",
-    "what_if": "the risk with a changed record",
-    "changes": "what has changed since the last visit",
-    "patients_at_risk": "which patients are most at risk",
-    "record": "what is in the record",
-    "around": "what the graph says of a disease",
-    "causes": "a disease's risk factors in the graph",
-    "effects": "what a disease leads to in the graph",
-    "features": "a disease's signs in the graph",
-    "drugs": "the drugs that the graph lists",
-    "genes": "the genes that the graph lists",
-    "enter_patient": "a new patient with these diagnoses",
-    "select_patient": "another patient",
-    "follow_up": "the same for another disease",
-}
 _CAN = (
-    "You can ask what the patient is most at risk of, for one disease's risk and why, what speaks against it, how two "
-    "conditions are connected, what if a condition were there or not, what has changed, and who is most at risk."
+    "You can ask for a summary; whether and when a disease, drug or procedure is in the record; for a test's values; "
+    "for a risk, why it is so and how it has moved; what if the record were different; which patients fit or are at "
+    "risk; how good the model is; and what a term means."
 )
 NO_ADVICE = (
-    "I give no advice on treatment or tests: that is for the patient's clinicians. I can show risks and their evidence."
+    "I give no advice on treatment or tests: that is for the patient's clinicians. I can show the record and the risks."
 )
-_REPLIES: dict[str, tuple[Outcome, str]] = {
-    "treatment": ("declined", NO_ADVICE),
-    "unknowable": ("declined", "I cannot tell that. I see only diagnosis codes, and predict those of the next visit."),
-    "off_topic": ("declined", f"I cannot do that. I answer only from the record, the graph and the risk model. {_CAN}"),
-    "help": ("answered", _CAN),
-    "thanks": ("answered", "You are welcome."),
+_DECLINED = {
+    "advice": ("a request for advice", NO_ADVICE),
+    "unknowable": (
+        "a question that the coded record cannot answer",
+        "I cannot tell that. I see coded diagnoses, drugs, procedures and measurements, and no notes, reports, doses or "
+        "names. I predict the coding of diseases, and neither death nor readmission.",
+    ),
+    "off_topic": ("a task of another kind", f"I answer only from the record, the graph and the risk model. {_CAN}"),
 }
-_DECLINED = ("treatment", "unknowable", "off_topic")
+OFFERS = ("Summarise this patient", "What is this patient most at risk of?", "What can you do?")
 _ORDINALS = {"first": 0, "1": 0, "former": 0, "second": 1, "2": 1, "third": 2, "3": 2, "last": -1, "latter": -1}
-_FILLER = stems("one mean meant i please sorry oh yes no that option it was about ok let go with after want")
-# The fewest names that each intent needs, and the most that it can use.
-_NAMES = {
-    "connection": (1, 9),
-    "enter_patient": (1, 99),
-    **dict.fromkeys(("top_risks", "changes", "source", "help", "thanks", "select_patient"), (0, 0)),
-}
-_UNFIT = 0.15
+_FILLER = stems("one mean meant i please sorry oh yes no that option number it was about ok let go with after want")
+# The argument that names the disease, where that is not `disease`.
+_NAMED_BY = {"neighbors": "node", "paths": "target", "record": "search"}
+_NAMES = ("name", "unknown", "test")
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Calls to make, or else a reply. `choices` are the plans that each answer to a question back leads to."""
+    """Calls, or else a `reply`. `choices` are the replies to a question back. `reading` is for a plan with no call."""
 
     calls: tuple[Call, ...] = ()
     outcome: Outcome = "answered"
     reply: str = ""
     choices: dict[str, "Plan"] = field(default_factory=dict)
+    reading: str = ""
+    notices: tuple[str, ...] = ()
 
 
-def asking(unclear: UnclearError, calls: list[Call]) -> Plan:
-    """Each option leads to the same calls, with it in place of the unclear words."""
+def asking(unclear: UnclearError, calls: Sequence[Call]) -> Plan:
+    """A question back, whose every option resumes these calls."""
 
-    def filled(value: object, option: str) -> object:
-        return (
-            [filled(v, option) for v in value]
-            if isinstance(value, list)
-            else option
-            if value == unclear.phrase
-            else value
-        )
+    def filled(value: JsonValue, option: str) -> JsonValue:
+        if isinstance(value, list):
+            return [filled(each, option) for each in value]
+        return option if value == unclear.phrase else value
 
     choices = {
         option: Plan(
@@ -92,84 +78,233 @@ def asking(unclear: UnclearError, calls: list[Call]) -> Plan:
     return Plan(outcome="asked", reply=str(unclear), choices=choices)
 
 
+def _same_again(asked: Question) -> list[Call] | None:
+    """The last question, for another disease."""
+    is_bare = {part.tag for part in asked.parts} <= tags_in("name stop and comma of filler") and len(asked.parts) < 5
+    if (
+        not (asked.last and (asked.goes_on or asked.has("instead") or asked.ends_with("next") or is_bare))
+        or asked.has("have")
+        or asked.says("any on is was")
+    ):
+        return None
+    last, names = asked.last[-1], asked.texts("name")
+    asked.take("instead that again those")
+    if not names:
+        return list(asked.last) if asked.has("same") and not asked.has("that those") else None
+    if not asked.follows(f"{RISK_TOOLS} patients_at_risk neighbors paths") or not all(map(asked.is_condition, names)):
+        return None
+    if last.tool == "what_if" and not asked.says("for"):
+        either = f'"same for {names[0]}", "and with {names[0]}" or "and without {names[0]}"'
+        raise UnclearError(f"Do you want its risk, or to add or remove it? Ask {either}.", "")
+    tool, kept = ("risk", {}) if asked.follows("top_risks summary") else (last.tool, last.arguments)
+    key = "source" if tool == "paths" and not asked.says("for to") else _NAMED_BY.get(tool, "disease")
+    return [call(tool, **kept | {key: name, "factor": None}) for name in names]
+
+
+_READINGS: tuple[Reading, ...] = (
+    *(of_graph.define, of_graph.source, of_typed.typed_patient, of_risk.quality),
+    *(of_cohort.from_list, of_cohort.counting, of_cohort.at_risk, of_what_if.what_if, _same_again),
+    *(of_graph.connection, of_graph.neighbors, of_risk.over_time, of_risk.explain, of_risk.ranking, of_risk.risk),
+    *(of_record.measurements, of_risk.changes, of_record.summary, of_record.visits),
+    *(of_record.family, of_record.entries, of_record.listing),
+)
+_OF_RECORD = ("record", "measurements", "visits", "person", "summary")
+
+
 class Router:
     def __init__(self, resources: ChatResources) -> None:
-        self._resources, self._intents = resources, Intents(resources.context.vectors)
-        self._reader = Reader(resources, self._intents.words, resources.context.vectors.whole_words)
+        self._resources, self._reader = resources, Reader(resources)
 
     def asks_for_treatment(self, question: str) -> bool:
-        intent, chance = self._ranked(self._reader.read(question))[0]
-        return intent == "treatment" and chance >= LIKELY
+        return any(part.tag == "advice" for part in self._reader.read(question)[0])
 
-    def plan(self, question: str, state: ChatState, last: Call | None, pending: Plan | None) -> Plan:
-        reading = self._reader.read(question)
-        if pending and (chosen := self._chosen(question, reading, pending)):
+    def plan(self, question: str, state: ChatState, last: Sequence[Call], pending: Plan | None) -> Plan:
+        parts, mended = self._reader.read(question)
+        if pending and (chosen := self._chosen(question, parts, pending)):
             return chosen
-        asked, ranked = Asked(reading, state, last), self._ranked(reading, bool(state.paths))
-        (intent, chance), offered = ranked[0], [name for name, chance in ranked[:3] if chance >= WORTH_OFFERING]
-        plans = {name: self._planned(name, asked) for name in dict.fromkeys([intent, *offered])}
-        # Intents that come to the same thing, as all that are declined do, count together.
-        alike = [name for name, plan in plans.items() if plan == plans[intent] or {name, intent} <= {*_DECLINED}]
-        if sum(chance for name, chance in ranked if name in alike) >= SURE or (
-            intent in _DECLINED and chance >= WORTH_DECLINING
-        ):
-            return plans[intent]
-        choices = {_LABELS[name]: plans[name] for name in offered if name in _LABELS and name not in alike[1:]}
-        if not choices:
-            return Plan(outcome="asked", reply=f"I did not follow that. Can you put it another way? {_CAN}")
-        reply = f"I am not sure what you mean. Do you want {listing(list(choices), 'or')}?"
-        return Plan(outcome="asked", reply=reply, choices={capitalised(label): plan for label, plan in choices.items()})
-
-    def _ranked(self, reading: ParsedQuestion, has_links: bool = True) -> list[tuple[str, float]]:
-        """An intent counts for less where the question lacks what it needs, or has names that it could not use."""
-        weighed = []
-        for intent, chance in self._intents.rank(reading.masked):
-            fewest, most = _NAMES.get(intent, (0, 1 if intent in AROUND else 99))
-            fits = fewest <= len(reading.names) <= most and (intent != "select_patient" or reading.patient)
-            fits = fits and (intent != "source" or has_links or reading.citation)
-            # A follow-up asks nothing of its own. An unknown word in it may be a disease, where it names no other.
-            if intent == "follow_up" and reading.names:
-                fits = self._intents.is_worded_as(intent, reading.masked)
-            weighed.append((intent, chance * (1 if fits else _UNFIT)))
-        total = sum(chance for _, chance in weighed)
-        return sorted(((intent, chance / total) for intent, chance in weighed), key=lambda entry: -entry[1])
-
-    def _planned(self, intent: str, asked: Asked) -> Plan:
-        if intent in _REPLIES:
-            outcome, reply = _REPLIES[intent]
-            targets = f" The targets are {listing([target.name for target in self._resources.targets])}." * (
-                intent == "help"
-            )
-            return Plan(outcome=outcome, reply=reply + targets)
-        try:
-            calls = calls_for(intent, asked)
-        except UnclearError as unclear:
-            if not unclear.options or unclear.phrase:
-                return asking(unclear, [])
-            state = ChatState.of(self._resources, asked.state.current, disease="")
+        tags = {part.tag for part in parts} - GLUE
+        for tag, (reading, reply) in _DECLINED.items():
+            if tag in tags:
+                return Plan(outcome="declined", reply=reply, reading=reading)
+        if tags and tags <= {"help", "thanks", "that"} and tags != {"that"}:
+            targets = listing([target.name for target in self._resources.targets])
+            reply = f"{_CAN} The diseases with a risk are {targets}." if "help" in tags else "You are welcome."
+            return Plan(reply=reply)
+        notices = tuple(f'I took "{typed}" for "{meant}".' for typed, meant in mended.items())
+        parts = [part for part in parts if part.tag != "thanks" and not (part.tag == "help" and " " not in part.text)]
+        opening = [call("select_patient", patient=part.text) for part in parts if part.tag == "id"]
+        if len(opening) > 1:
+            return Plan(outcome="asked", reply="I read one patient at a time. Which shall I open?")
+        if opening:
+            parts = [replace(part, tag="she") if part.tag in ("id", "open") else part for part in parts]
             try:
-                return asking(unclear, calls_for(intent, Asked(asked.reading, state, asked.last)))
-            except UnclearError:  # These calls depend on which disease it is, so none can be made ready.
-                return Plan(outcome="asked", reply=str(unclear))
-        return Plan(tuple(calls)) if calls else Plan(outcome="asked", reply="Which patient? Give their id.")
+                state = replace(state)
+                state.turn_to(self._resources.patient(str(opening[0].arguments["patient"])))
+            except InputError:
+                return Plan(tuple(opening))
+            if all(part.tag in (*GLUE, "instead", "above", "last") for part in parts):
+                return Plan(tuple(opening))
+        parts, asides = _without_asides(_joined(parts, state))
+        notices += tuple(f'I left aside "{aside}".' for aside in asides)
+        plan = self._read(parts, state, last)
+        plan = replace(
+            plan, choices={k: replace(p, calls=(*opening, *p.calls)) if p.calls else p for k, p in plan.choices.items()}
+        )
+        return replace(plan, calls=(*opening, *plan.calls) if plan.calls else (), notices=notices)
 
-    def _chosen(self, question: str, reading: ParsedQuestion, pending: Plan) -> Plan | None:
+    def _read(self, parts: list[Part], state: ChatState, last: Sequence[Call]) -> Plan:
+        """As one question, or else as several, each of which must be understood."""
+        whole = self._read_one(parts, state, last)
+        # A question on the record takes no cue from its clauses, and would lose "and what was coded?".
+        if (whole.calls and whole.calls[-1].tool not in _OF_RECORD) or len(clauses := list(_clauses(parts))) < 2:
+            return whole
+        calls: list[Call] = []
+        for clause in clauses:
+            if not (plan := self._read_one(clause, state, last)).calls:
+                return whole
+            calls, last = [*calls, *(made for made in plan.calls if made not in calls)], plan.calls
+            named = last[-1].arguments
+            state = replace(
+                state, disease=str(named.get("disease") or named.get("search") or "") or None, visits=(), day=None
+            )
+        return Plan(tuple(calls))
+
+    def _read_one(self, parts: list[Part], state: ChatState, last: Sequence[Call]) -> Plan:
+        tried: list[tuple[list[Part], list[Call]]] = []
+        backs: list[Plan] = []
+        for reading in _READINGS if parts else ():
+            asked = Question(parts, state, last)
+            try:
+                calls = reading(asked)
+            except InputError as error:
+                return Plan(outcome="failed", reply=str(error))
+            except UnclearError as unclear:
+                backs += [] if asked.places("unknown") else [self._asking_which(unclear, reading, asked)]
+                continue
+            if calls and not asked.left:
+                return Plan(tuple(calls))
+            tried += [] if calls is None else [(asked.left, calls)]
+        if backs:
+            return backs[0]
+        left, calls = min(
+            tried, key=lambda found: len(found[0]), default=([p for p in parts if p.tag == "unknown"], [])
+        )
+        words = listing([f'"{phrase}"' for phrase in _phrases(parts, left)][:4])
+        reply = f"I did not understand {words} here, so I have not answered." if words else "I did not understand that."
+        nearest = (
+            {capitalised("; ".join(reading_of(made, state) for made in calls)): Plan(tuple(calls))} if calls else {}
+        )
+        offers = {offer: Plan() for offer in OFFERS[0 if state.current else 2 :]}
+        return Plan(
+            outcome="asked",
+            reply=f"{reply} You can put it another way, or choose one of these.",
+            choices=nearest | offers,
+        )
+
+    def _asking_which(self, unclear: UnclearError, reading: Reading, asked: Question) -> Plan:
+        if unclear.phrase or not unclear.options:
+            return Plan(outcome="asked", reply=str(unclear))
+        again = Question(asked.parts, replace(asked.state, disease=unclear.options[0]), asked.last)
+        calls = reading(again)
+        return (
+            asking(UnclearError(str(unclear), unclear.options[0], unclear.options), calls)
+            if calls and not again.left
+            else Plan(outcome="asked", reply=str(unclear))
+        )
+
+    def _chosen(self, question: str, parts: list[Part], pending: Plan) -> Plan | None:
         """The choice that a short reply picks: by its words, its place, or another name for it."""
-        options, words = list(pending.choices), [word for word in reading.words if word[0].isalnum()]
-        rest = stems(" ".join(word for word in words if word.islower() or word.isdigit())) - _FILLER
+        options = [option for option, plan in pending.choices.items() if plan.calls]
+        names, words = [part.text for part in parts if part.tag == "name"], re.findall(r"\w+", question.lower())
+        rest = stems(" ".join(part.text for part in parts if part.tag != "name")) - _FILLER
         if exact := [option for option in options if option.lower() == question.strip(" .?").lower()]:
             return pending.choices[exact[0]]
         if not options or len(words) > 7:
             return None
-        if len(options) == 1 and re.fullmatch(r"(?i)\W*(y|yes|yeah|yep|right|correct|ok|sure)( please)?\W*", question):
-            return pending.choices[options[0]]
+        if len(options) == 1:
+            is_yes = re.fullmatch(r"(?i)\W*(y|yes|yeah|yep|right|correct|ok|sure)( please)?\W*", question)
+            return pending.choices[options[0]] if is_yes else None
         places = [_ORDINALS[word] for word in words if word in _ORDINALS]
-        if len(places) == len(rest) == 1 and not reading.names and places[0] < len(options):
+        if len(places) == len(rest) == 1 and not names and places[0] < len(options):
             return pending.choices[options[places[0]]]
-        said = rest | stems(" ".join(reading.names))
+        said = rest | stems(" ".join(names))
         if len(holding := [option for option in options if said and said <= stems(option)]) == 1:
             return pending.choices[holding[0]]
         calls = pending.choices[options[0]].calls
-        if len(reading.names) == 1 and not rest and options[0] in repr(calls):
-            return asking(UnclearError("", options[0], reading.names), list(calls)).choices[reading.names[0]]
+        if len(names) == 1 and not rest and options[0] in repr(calls):
+            return asking(UnclearError("", options[0], tuple(names)), calls).choices[names[0]]
         return None
+
+
+def _joined(parts: list[Part], state: ChatState) -> list[Part]:
+    """Names and unknown words that stand together are one phrase. It counts only if a title of the record has it."""
+    joined: list[Part] = []
+    for is_name, group in groupby(parts, lambda part: part.tag in _NAMES and part.value != "code"):
+        run = list(group)
+        tags, text = {part.tag for part in run}, " ".join(part.text for part in run)
+        is_apart = not is_name or (len(run) == 1 and "unknown" not in tags) or tags == {"test"}
+        joined += run if is_apart else [Part(_in_titles(text, state), text, "names" if tags != {"unknown"} else None)]
+    return joined
+
+
+def _without_asides(parts: list[Part]) -> tuple[list[Part], list[str]]:
+    """A sentence such as "Covering for a colleague." asks nothing, and holds no name, number, time or negation."""
+    kept, asides, sentence = list[Part](), list[str](), list[Part]()
+    for part in parts:
+        sentence.append(part)
+        if part.tag == "stop":
+            tags = {each.tag for each in sentence if each.value is None} | {"name" for each in sentence if each.value}
+            if (
+                part.text in ".:!"
+                and part is not parts[-1]
+                and "unknown" in tags
+                and tags <= {*GLUE, "unknown", "that"}
+            ):
+                asides.append(" ".join(each.text for each in sentence[:-1]))
+            else:
+                kept += sentence
+            sentence = []
+    return [*kept, *sentence], asides
+
+
+def _in_titles(text: str, state: ChatState) -> str:
+    """`words` or `test` where an entry of the patient's has them all, and else `unknown`."""
+    wanted, position = stems(text), state.current.position if state.current else None
+    if not wanted or position is None or len(text) < 5:
+        return "unknown"
+    for kind in ("diagnosis", "drug", "procedure", "measurement"):
+        # Measurements can take long to read, so an unknown word is no reason to.
+        entries = state.patient.chart.entries if kind == "measurement" else state.entries(kind) or ()
+        if any(event.kind == kind and wanted <= stems(affirmed(event.title or "")) for event, _ in entries):
+            return "test" if kind == "measurement" else "words"
+    return "unknown"
+
+
+def _clauses(parts: list[Part]) -> Iterator[list[Part]]:
+    clause: list[Part] = []
+    for at, part in enumerate(parts):
+        follows = parts[at + 1].text.split()[0] if at + 1 < len(parts) else ""
+        starts_anew = part.tag in ("and", "comma") and follows in (
+            "what",
+            "how",
+            "why",
+            "when",
+            "is",
+            "does",
+            "did",
+            "has",
+            "which",
+            "who",
+            "was",
+        )
+        if part.tag == "stop" or starts_anew:
+            yield from [clause] * any(each.tag not in GLUE for each in clause)
+            clause = []
+        else:
+            clause.append(part)
+    yield from [clause] * any(each.tag not in GLUE for each in clause)
+
+
+def _phrases(parts: list[Part], left: list[Part]) -> list[str]:
+    runs = groupby(parts, lambda part: any(part is other for other in left))
+    return list(dict.fromkeys(" ".join(part.text for part in run)[:60] for is_left, run in runs if is_left))

@@ -19,6 +19,7 @@ from kgtrace.api.demo.chat import DEMO_NOTICE, DEMO_PATIENT
 from kgtrace.apps.web.guard import Guard
 from kgtrace.apps.web.patients import Directory, Listing, Risks, Timeline, risks_of, timeline_of
 from kgtrace.apps.web.runs import Filters, RunIndex, Shown
+from kgtrace.apps.web.suggestions import Suggestions
 from kgtrace.cohort.cohort import Code
 from kgtrace.errors import KgtraceError
 from kgtrace.evidence.answers import Answer
@@ -40,12 +41,12 @@ class RisksAsked(_Body):
     target: str | None = None
 
 
-class Opening(_Body):
-    patient: str | None = None
-
-
 class Question(_Body):
+    """`disease` is that of a risk which has been selected since the patient's last question."""
+
     question: str
+    patient: str | None = None
+    disease: str | None = None
 
 
 def make_app(service: Service | None, run: RunIndex | None, token: str) -> ASGIApp:
@@ -104,13 +105,13 @@ def _of_patients(service: Service) -> APIRouter:
 
 
 def _of_chat(service: Service) -> APIRouter:
-    routes = APIRouter()
+    routes, suggestions = APIRouter(), Suggestions(service.setup.resources)
     conversations: OrderedDict[str, Conversation] = OrderedDict()
 
     @routes.post("/conversations")
-    async def start(opening: Opening) -> dict[str, str]:
+    async def start() -> dict[str, str]:
         name = secrets.token_urlsafe(16)
-        conversations[name] = service.converse(opening.patient)
+        conversations[name] = service.converse()
         if len(conversations) > MOST_CONVERSATIONS:
             conversations.popitem(last=False)
         return {"id": name}
@@ -120,7 +121,11 @@ def _of_chat(service: Service) -> APIRouter:
         if name not in conversations:
             raise HTTPException(404, "That conversation has ended. Ask again to start a new one.")
         conversations.move_to_end(name)
-        return await conversations[name].ask(asked.question)
+        return await conversations[name].ask_about(asked.patient, asked.question, asked.disease)
+
+    @routes.post("/suggestions")
+    async def suggest(asked: Question) -> list[str]:
+        return suggestions.after(asked.question[:LONGEST_QUESTION], asked.disease)
 
     return routes
 

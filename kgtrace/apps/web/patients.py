@@ -1,6 +1,8 @@
 """What the page shows of patients: the list, a timeline, and the risks with some codes left out."""
 
+import re
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +11,11 @@ import polars as pl
 from kgtrace.cohort.codes import clean_code, dotted
 from kgtrace.cohort.cohort import Code
 from kgtrace.errors import InputError
-from kgtrace.evidence.answers import Citation, Line
+from kgtrace.evidence.answers import Citation, Line, UnclearError
 from kgtrace.evidence.sentences import percent, say_value
 from kgtrace.schema import Coding, Frozen, Node
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.cohort import patients_with
 from kgtrace.tools.explaining import explain
 from kgtrace.tools.record import about
 from kgtrace.tools.resources import ChatResources
@@ -107,15 +110,15 @@ class Directory:
         )
 
     def search(self, words: str, offset: int) -> Listing:
-        """By a part of the id, the start of a code, or words of a diagnosis's title."""
+        """By a part of the id, the start of a code, words of a diagnosis's title, or a disease's everyday name."""
         found, words = self._resources.roster.with_row_index("row"), words.strip().lower()
         if words:
             in_title = pl.all_horizontal(pl.col("title").str.contains(word, literal=True) for word in words.split())
             codes = self._coded.filter(in_title | pl.col("code").str.starts_with(clean_code(words) or words))
             ids = pl.col("patient_id").str.to_lowercase()
             by_id, by_code = (
-                ids.str.contains(words, literal=True),
-                pl.col("patient_id").is_in(codes["patient_id"].explode().implode()),
+                ids.str.replace_all(r"[\s_-]+", " ").str.contains(re.sub(r"[\s_-]+", " ", words), literal=True),
+                pl.col("patient_id").is_in(pl.concat([codes["patient_id"].explode(), *self._having(words)]).implode()),
             )
             found = found.filter(by_id | by_code).sort(ids != words, ~by_id, "row")
         shown = found.slice(offset, PAGE).select("patient_id", "visits", "died").iter_rows()
@@ -123,6 +126,13 @@ class Directory:
             Listed(id=name, visits=visits, note="died" if died else self._highest(name)) for name, visits, died in shown
         ]
         return Listing(total=found.height, patients=patients)
+
+    def _having(self, words: str) -> list[pl.Series]:
+        diseases = self._resources.diseases
+        with suppress(UnclearError):
+            if diseases.names_one(words) and not (disease := diseases.in_records(words)).titles:
+                return [patients_with(self._resources, disease)]
+        return []
 
     @cached_property
     def _standing_rows(self) -> dict[str, int]:
@@ -184,7 +194,7 @@ async def risks_of(resources: ChatResources, whole: Patient, without: Collection
             )
         )
     # By the whole record's risks, so that a row stays in its place as codes are left out.
-    risks.sort(key=lambda row: (row.already, -(before[row.key].risk if row.key in before else 0)))
+    risks.sort(key=lambda row: (row.already, -(before[row.key].risk if row.key in before else 0), row.name))
     notes = [line.text for line in (*thinness(state), *(unranked(state) if after else [why_no_number(state)]))]
     if after:
         notes.append(f"Each is the chance of being coded {resources.targets[0].condition}.")

@@ -31,12 +31,13 @@ _COLUMNS = pl.Schema(
 
 @dataclass(frozen=True)
 class Filters:
-    """`problem` is a kind of problem, `any` or `none`."""
+    """`problem` is a kind of problem, `any` or `none`. A verdict is `right` or not only where the outcome is known."""
 
     patient: str = ""
     target: str | None = None
     kept: bool | None = None
     hinted: bool | None = None
+    right: bool | None = None
     problem: str | None = None
     offset: Annotated[int, Query(ge=0, lt=2**31)] = 0
 
@@ -74,6 +75,8 @@ class RunIndex:
         self._refresh()
         equal = {name: value for name in ("target", "kept", "hinted") if (value := getattr(filters, name)) is not None}
         found = self._rows.filter(pl.col("patient_id").str.contains(filters.patient.strip(), literal=True), **equal)
+        if filters.right is not None:
+            found = found.filter((pl.col("verdict") == pl.col("label")) == filters.right)
         if filters.problem in ("any", "none"):
             found = found.filter((pl.col("problems").list.len() > 0) == (filters.problem == "any"))
         elif filters.problem:

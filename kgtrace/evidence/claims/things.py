@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -90,6 +90,16 @@ _ORGANS = {
 }
 _ILLNESS = re.compile(r" (?:disease|disorder)s?\b")
 _LONGEST = 7
+
+
+@cache
+def _listed_drugs() -> list[str]:
+    return Path(__file__).with_name("drugs.txt").read_text("utf-8").split()
+
+
+def is_drug_name(word: str) -> bool:
+    """By its ending, or by the list of usual drugs."""
+    return bool(_DRUG.fullmatch(word)) or word in _listed_drugs()
 
 
 @dataclass(frozen=True)
@@ -205,5 +215,5 @@ class Things:
     def _drugs(self) -> dict[str, list[str]]:
         tables = (graph.table for graph in (self._lexicon.graph, self._atlas.graph))
         names = [name.lower() for table in tables for name in table.filter(type="drug")["name"]]
-        names += Path(__file__).with_name("drugs.txt").read_text("utf-8").split()
+        names += _listed_drugs()
         return {name: [] for name in names if len(name) > 4 and not _NO_DRUGS.fullmatch(name)}

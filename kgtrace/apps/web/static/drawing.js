@@ -63,15 +63,37 @@ function layOut(citations, focus) {
   for (const code of end && !end.depth ? codes : []) {
     if (!links.some((link) => link.from.key === code.id)) links.push({ from: boxes.get(code.id), to: end, cite: code.id });
   }
-  return { boxes: [...boxes.values()], links, deepest };
+  // Every line runs to the right. The rounds are bounded, since two paths may run against each other.
+  for (let round = 0; round < 3; round++) {
+    for (const { from, to } of links) if (from !== to && from.depth <= to.depth) from.depth = to.depth + 1;
+  }
+  const placed = [...boxes.values()];
+  const depths = [...new Set(placed.map(({ depth }) => depth))].sort((a, b) => b - a);
+  const columns = depths.map((depth) => placed.filter((box) => box.depth === depth));
+  // A line that passes a column gets a gap of its own there, or it would run behind a box and seem to end at it.
+  for (const link of links) {
+    const [start, end] = [link.from, link.to].map(({ depth }) => depths.indexOf(depth));
+    const height = (columns[start].indexOf(link.from) + 0.5) / columns[start].length;
+    link.gaps = columns.slice(start + 1, end).map((column) => {
+      const gap = { element: make("div", { class: "gap" }) };
+      column.splice(Math.round(height * column.length), 0, gap);
+      return gap;
+    });
+  }
+  return { boxes: placed, links, columns };
 }
 
 function linkShapes(link, frame, choose) {
-  const [from, to] = [link.from, link.to].map((box) => box.element.getBoundingClientRect());
-  const [x1, y1] = [from.right - frame.left, from.top + from.height / 2 - frame.top];
-  const [x2, y2] = [to.left - frame.left, to.top + to.height / 2 - frame.top];
-  const bend = Math.max(24, (x2 - x1) / 2);
-  const line = shape("path", { d: `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`, "data-cites": link.cite });
+  const stops = [link.from, ...link.gaps, link.to].map(({ element }) => {
+    const { left, right, top, height } = element.getBoundingClientRect();
+    return { left: left - frame.left, right: right - frame.left, y: top + height / 2 - frame.top };
+  });
+  const curves = stops.slice(1).map((stop, at) => {
+    const [before, bend] = [stops[at], Math.max(24, (stop.left - stops[at].right) / 2)];
+    return `H${before.right}C${before.right + bend} ${before.y} ${stop.left - bend} ${stop.y} ${stop.left} ${stop.y}`;
+  });
+  const [x1, y1, x2, y2] = [stops[0].right, stops[0].y, stops[1].left, stops[1].y];
+  const line = shape("path", { d: `M${x1} ${y1}${curves.join("")}`, "data-cites": link.cite });
   line.classList.add(link.edge ? "edge" : "weight");
   line.classList.toggle("written", isModelWritten(link.edge));
   if (link.edge?.forward != null) line.setAttribute(link.edge.forward ? "marker-end" : "marker-start", "url(#arrow)");
@@ -86,8 +108,7 @@ function linkShapes(link, frame, choose) {
 }
 
 export function drawing(citations, focus, choose, redrawn) {
-  const { boxes, links, deepest } = layOut(citations, focus);
-  const columns = Array.from({ length: deepest + 1 }, (_, at) => boxes.filter((box) => box.depth === deepest - at)).filter((some) => some.length);
+  const { boxes, links, columns } = layOut(citations, focus);
   for (const box of boxes) {
     const first = box.kind === "code" ? box.key : box.cites.find((cite) => !cite.startsWith("P")) ?? box.cites[0];
     box.element = button(

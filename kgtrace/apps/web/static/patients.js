@@ -1,4 +1,5 @@
 // The patients' view: the list, and one patient's risks, timeline and evidence.
+import { addressOf } from "./address.js";
 import { get, post } from "./api.js";
 import { Chat } from "./chat.js";
 import { button, byId, capitalised, counted, empty, failure, loading, make, pagedList } from "./dom.js";
@@ -7,6 +8,7 @@ import { EvidencePanel } from "./evidence.js";
 const keyOf = ({ system, code }) => `${system} ${code}`;
 // A square root keeps a risk of 2% visible beside one of 90%.
 const along = (share) => `${100 * Math.sqrt(share.value)}%`;
+const times = (ratio) => (ratio > 0.9 && ratio < 1.1 ? "about the same as" : `${Number(ratio.toPrecision(2))} times that of`);
 
 export class PatientsView {
   constructor(about) {
@@ -29,7 +31,18 @@ export class PatientsView {
   }
 
   go(patient) {
-    location.hash = `patients/${encodeURIComponent(patient)}`;
+    location.hash = addressOf("patients", [patient]);
+  }
+
+  visit(id, target = null) {
+    if (id === this.about.typed && !this.chat.threads.has(id)) {
+      this.lost = true;
+      return location.replace(addressOf("patients"));
+    }
+    if (id !== this.id) return this.open(id, target);
+    if (target === this.chosen) return;
+    this.chosen = target;
+    this.loadRisks();
   }
 
   async listed(offset, isNewest) {
@@ -45,14 +58,15 @@ export class PatientsView {
     return { items, total };
   }
 
-  async open(id) {
-    Object.assign(this, { id, target: null, newest: null });
+  async open(id, chosen = null) {
+    const lost = this.lost ? [make("p", { class: "note" }, "A patient who was typed in is not kept when the page is loaded again.")] : [];
+    Object.assign(this, { id, chosen, target: null, newest: null, lost: false });
     for (const item of byId("patient-list").querySelectorAll(".item")) item.ariaCurrent = item.dataset.id === id ? "true" : null;
     byId("patient-page").hidden = byId("evidence").hidden = true;
     this.panel.set = null;
     this.chat.open(id);
     const state = byId("patient-state");
-    if (id === null) return state.replaceChildren(empty(this.about.cohort ? "Choose a patient, or ask about the graph." : "Ask about the graph, or type in a patient."));
+    if (id === null) return state.replaceChildren(...lost, empty(this.about.cohort ? "Choose a patient, or ask about the graph." : "Ask about the graph, or type in a patient."));
     if (id === this.about.typed) return state.replaceChildren(empty("This patient was typed in, and exists only in the conversation."));
     state.replaceChildren(loading(`Opening ${id}`));
     try {
@@ -61,11 +75,12 @@ export class PatientsView {
       this.showTimeline(timeline);
       byId("risks").replaceChildren(loading("Working out the risks"));
       byId("risk-notes").replaceChildren();
-      state.replaceChildren();
+      state.replaceChildren(...lost);
       byId("patient-page").hidden = false;
+      byId("timeline").scrollTo(byId("timeline").scrollWidth, 0);
       await this.loadRisks();
     } catch (error) {
-      if (id === this.id) state.replaceChildren(failure(error, () => this.open(id)));
+      if (id === this.id) state.replaceChildren(failure(error, () => this.open(id, chosen)));
     }
   }
 
@@ -90,7 +105,7 @@ export class PatientsView {
 
   async loadRisks() {
     const left = [...byId("timeline").querySelectorAll("tr:has(input:not(:checked))")];
-    const asked = (this.newest = { patient: this.id, target: this.target, without: left.map((row) => row.dataset.code.split(" ")) });
+    const asked = (this.newest = { patient: this.id, target: this.chosen, without: left.map((row) => row.dataset.code.split(" ")) });
     byId("restore").hidden = !left.length;
     try {
       const found = await post("risks", asked);
@@ -101,9 +116,14 @@ export class PatientsView {
   }
 
   showRisks({ risks, notes, target, focus, lines, citations }, leftOut) {
+    const name = risks.find(({ key }) => key === target)?.name;
     this.target = target;
+    this.chat.select(name);
+    const isRanked = risks.some(({ risk }) => risk);
+    byId("risks-title").textContent = isRanked ? "Risks" : "Diseases, from A to Z: not ranked";
+    byId("risks-legend").hidden = !isRanked;
     const hadFocus = byId("risks").contains(document.activeElement);
-    const groups = [["As a new onset", false], ["Already coded: again", true]].flatMap(([title, already]) => {
+    const groups = [[isRanked ? "As a new onset" : "Not coded", false], [isRanked ? "Already coded: again" : "Already coded", true]].flatMap(([title, already]) => {
       const rows = risks.filter((row) => row.already === already).map((row) => this.riskRow(row));
       return rows.length ? [make("h4", {}, title), ...rows] : [];
     });
@@ -112,7 +132,6 @@ export class PatientsView {
     const changed = leftOut ? [`${capitalised(counted(leftOut, "code"))} left out. The chat still reads the whole record.`] : [];
     const said = [...changed, ...notes];
     byId("risk-notes").replaceChildren(...(said.length ? [make("p", { class: "note" }, said.join(" "))] : []));
-    const name = risks.find(({ key }) => key === target)?.name;
     if (name) this.panel.show({ title: `Evidence for ${name}`, focus, lines, citations });
   }
 
@@ -121,15 +140,15 @@ export class PatientsView {
     if (risk) fill.style.width = along(risk);
     if (base) tick.style.left = along(base);
     const choose = () => {
-      this.target = key;
-      this.loadRisks();
+      this.chat.select(name, true);
+      location.hash = addressOf("patients", [this.id, key]);
     };
     return button(
       { class: "risk", "data-target": key, "aria-pressed": String(key === this.target), onclick: choose },
       make("span", { class: "name" }, capitalised(name)),
       make("span", { class: "figure" }, was && was.shown !== risk?.shown && make("small", {}, `${was.shown} → `), risk?.shown),
       risk && make("span", { class: "bar" }, fill, base && tick),
-      base && make("small", { class: "base" }, `like people ${base.shown}`),
+      base && make("small", { class: "base" }, `${risk ? `${times(risk.value / base.value)} ` : ""}like people (${base.shown})`),
     );
   }
 

@@ -1,21 +1,43 @@
 // The traces' view: a run's cases under filters, and one trace with its evidence.
+import { addressOf } from "./address.js";
 import { get } from "./api.js";
 import { button, byId, counted, empty, failure, loading, make, pagedList } from "./dom.js";
 import { citeButtons, EvidencePanel } from "./evidence.js";
 
 const VERDICTS = { true: "Yes", false: "No", null: "no verdict" };
+const OUTCOMES = { true: "coded", false: "not coded", null: "not known" };
+const namesOf = (row) => [row.patient_id, row.visit_id, row.target];
 
 export class TracesView {
   constructor(about) {
     this.panel = new EvidencePanel(byId("trace-evidence"));
     this.form = byId("filters");
-    byId("trace").replaceChildren(empty(about.run ? `Choose a trace of the run “${about.run}”.` : "No run is open. Start kgtrace web with --run RUN."));
+    this.hint = about.run ? `Choose a trace of the run “${about.run}”.` : "No run is open. Start kgtrace web with --run RUN.";
     this.form.hidden = !about.run;
     if (!about.run) return;
-    const load = pagedList(byId("trace-list"), (offset, isNewest) => this.listed(offset, isNewest), "No trace passes these filters.");
-    this.form.addEventListener("input", () => load());
+    this.load = pagedList(byId("trace-list"), (offset, isNewest) => this.listed(offset, isNewest), "No trace passes these filters.");
+    this.form.addEventListener("input", () => {
+      // The open trace may not pass the new filter. Typing leaves no entry in the history for each letter.
+      const address = addressOf("traces", [], new FormData(this.form));
+      if (this.opened) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
+      dispatchEvent(new Event("hashchange"));
+    });
     this.form.addEventListener("submit", (event) => event.preventDefault());
-    load();
+  }
+
+  visit(names, filters) {
+    if (this.load && String(filters) !== this.filters) {
+      this.filters = String(filters);
+      for (const name of ["target", "problem"]) this.offer(name, filters.getAll(name));
+      for (const field of this.form.elements) field.value = filters.get(field.name) ?? "";
+      this.load();
+    }
+    this.opened = this.load && names.length === 3 ? JSON.stringify(names) : null;
+    for (const item of byId("trace-list").querySelectorAll(".item")) item.ariaCurrent = item.dataset.names === this.opened ? "true" : null;
+    byId("trace-evidence").hidden = true;
+    if (this.opened) this.open(names);
+    else byId("trace").replaceChildren(empty(this.hint));
   }
 
   offer(name, values) {
@@ -30,27 +52,28 @@ export class TracesView {
     this.offer("problem", found.problems);
     if (isNewest()) byId("trace-count").textContent = `${found.total.toLocaleString("en")} of ${counted(found.of, "trace")}`;
     const items = found.traces.map((row) => {
-      const tags = [row.hinted && "hinted", !row.kept && "not kept", ...new Set(row.problems)].filter(Boolean);
-      const item = button(
-        { class: "item", onclick: () => this.open(row, item) },
+      const isWrong = row.verdict !== null && row.label !== null && row.verdict !== row.label;
+      const tags = [isWrong && "wrong", row.hinted && "hinted", !row.kept && !isWrong && "not kept", ...new Set(row.problems)].filter(Boolean);
+      const names = JSON.stringify(namesOf(row));
+      const go = () => (location.hash = addressOf("traces", namesOf(row), new FormData(this.form)));
+      return button(
+        { class: "item", "data-names": names, "aria-current": names === this.opened && "true", onclick: go },
         make("span", {}, row.target.replaceAll("-", " "), tags.map((tag) => make("span", { class: "tag" }, tag))),
-        make("small", {}, `${row.patient_id} · visit ${row.visit_id} · ${VERDICTS[row.verdict]}`),
+        make("small", {}, `${row.patient_id} · visit ${row.visit_id}`),
+        make("small", {}, `Verdict: ${VERDICTS[row.verdict]} · Outcome: ${OUTCOMES[row.label]}`),
       );
-      return item;
     });
     return { items, total: found.total };
   }
 
-  async open(row, item) {
-    this.newest = row;
-    for (const other of byId("trace-list").querySelectorAll(".item")) other.ariaCurrent = other === item ? "true" : null;
-    byId("trace-evidence").hidden = true;
+  async open(names) {
+    const [[patient_id, visit_id, target], mine] = [names, this.opened];
     byId("trace").replaceChildren(loading("Opening the trace"));
     try {
-      const trace = await get("trace", { patient_id: row.patient_id, visit_id: row.visit_id, target: row.target });
-      if (row === this.newest) this.show(trace);
+      const trace = await get("trace", { patient_id, visit_id, target });
+      if (mine === this.opened) this.show(trace);
     } catch (error) {
-      if (row === this.newest) byId("trace").replaceChildren(failure(error, () => this.open(row, item)));
+      if (mine === this.opened) byId("trace").replaceChildren(failure(error, () => this.open(names)));
     }
   }
 

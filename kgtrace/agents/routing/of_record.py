@@ -1,0 +1,153 @@
+"""Readings of questions on the record: its entries, measurements and visits."""
+
+from typing import Any
+
+from kgtrace.agents.routing.question import RISK, Question, call
+from kgtrace.llm.interface import Call
+from kgtrace.tools.periods import During
+
+_KINDS = {"drugs": "drugs", "procedures": "procedures", "diagnoses": "diagnoses"}
+_NAMING = "name words test labs family drugs procedures diagnoses"
+_OF_A_VALUE = "highest lowest abnormal above below trend first last when change period since_last then that_day"
+
+
+def _period_of(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name in During.model_fields}
+
+
+def _bound(asked: Question, tag: str) -> float | None:
+    """A number with a unit is left over, since the test's own may be another."""
+    for at in asked.places(tag):
+        if at + 1 in asked.places("number") and asked.parts[at + 1].value[1] in (None, "%", "mmhg", "bpm"):
+            asked.take_at(at)
+            return float(asked.take_at(at + 1).value[0])
+    return None
+
+
+def _shown(asked: Question, last: dict[str, Any], is_span: bool) -> str | None:
+    if picked := [tag for tag in ("highest", "lowest", "first") if asked.take(tag)]:
+        asked.take("trend")
+        return picked[0]
+    if asked.take("trend change since_last") or asked.places("number"):
+        return "series"
+    if asked.has("abnormal") and asked.says("been ever"):
+        return "lowest" if asked.says("low") else "highest"
+    if asked.has("last abnormal above below"):
+        return None
+    return last.get("show") if last and (asked.goes_on or asked.has("when")) else "series" if is_span else None
+
+
+def measurements(asked: Question) -> list[Call] | None:
+    last, tests = asked.arguments_of("measurements"), asked.texts("test")
+    is_follow_up = asked.follows("measurements") and not asked.has(_NAMING) and asked.has(_OF_A_VALUE)
+    if asked.has("modal") or not (tests or asked.take("labs") or is_follow_up):
+        return None
+    if is_follow_up and asked.has("visit") and not asked.has("period then that"):
+        return None
+    period, above, below = asked.period(), _bound(asked, "above"), _bound(asked, "below")
+    tests = last.get("tests", []) if is_follow_up else tests
+    if not period and (is_follow_up or asked.goes_on) and not (asked.says("ever") or asked.has("last since_last")):
+        period = _period_of(last)
+    show = _shown(asked, last, len(tests) == 1 and bool(period.keys() & {"since", "until"})) if tests else None
+    limit = asked.count() if asked.has("last") else None
+    asked.take("labs value abnormal when count only compare last")
+    asked.take("that those", is_follow_up or asked.has("trend") or asked.says("been"))
+    asked.take("visit", period or asked.has("trend"))
+    asked.take("above below", (period or asked.has("since_last")) and not asked.has("number"))
+    return [call("measurements", tests=tests, show=show, above=above, below=below, limit=limit, **period)]
+
+
+def summary(asked: Question) -> list[Call] | None:
+    if not asked.take("summary") or asked.has(f"period then {RISK}"):
+        return None
+    asked.take("diagnoses age sex that highest of_sex")
+    return [call("summary")]
+
+
+def visits(asked: Question) -> list[Call] | None:
+    if asked.has("name words test drugs procedures modal") or (asked.has("diagnoses") and not asked.has("highest")):
+        return None
+    if asked.has("age sex alive") and not asked.has("visit period"):
+        asked.take("age sex alive last of_sex that")
+        return [call("person")]
+    is_of_one = asked.has("period then") and asked.has("happened summary why when highest")
+    goes_on = asked.follows("visits") and (asked.has("why when") or (asked.has("period") and asked.goes_on))
+    # "How many admissions was it coded in?" is of the entry that was searched for.
+    is_of_entry = "search" in asked.arguments_of("record") and asked.has("that those") and not asked.has("why length")
+    if is_of_entry or not (asked.has("visit length") or is_of_one or goes_on):
+        return None
+    period = asked.period()
+    if not period and asked.state.visits and (asked.take("those that") or (goes_on and not asked.has("visit"))):
+        period = {"visits": asked.state.visits}
+    elif not period and asked.has("first") != asked.has("last"):
+        period = {"visits": [1 if asked.has("first") else -1]}
+    asked.take("visit count when length why first last age sex trend")
+    asked.take("before", asked.has("length"))
+    asked.take("highest diagnoses", asked.has("diagnoses why"))
+    calls = [call("person")] * asked.has("age sex") + [call("visits", **period)]
+    if period and asked.take("happened summary"):
+        calls += [call("record", kind=kind, **period) for kind in ("diagnoses", "procedures")]
+    return calls
+
+
+def family(asked: Question) -> list[Call] | None:
+    """Such codes are few and coarse, so all are shown, whichever illness is asked for."""
+    if not asked.take("family") or asked.has("modal"):
+        return None
+    asked.take("name diagnoses summary not")
+    return [call("record", kind="family history")]
+
+
+def entries(asked: Question) -> list[Call] | None:
+    """Of named conditions, drugs or procedures."""
+    names, last = asked.texts("name words"), asked.arguments_of("record")
+    refers = asked.has("that when count period then visit first last those detail")
+    if not names and refers and not asked.has("drugs procedures") and (asked.has("that") or not asked.has("diagnoses")):
+        if "search" in last:
+            names = [str(made.arguments["search"]) for made in asked.last if "search" in made.arguments]
+        elif asked.has("that nth") and asked.has("have") and not asked.follows("measurements visits cohort record"):
+            names = [asked.subject]
+        asked.take("that those", names)
+    elif not _asks_whether(asked, bool(last)):
+        return None
+    is_treatment = not all(map(asked.is_condition, names))
+    # "What is she taking for gout?" asks for a drug's reason, which no record gives.
+    is_for = any(asked.parts[at - 1].text == "for" for at, part in enumerate(asked.parts) if at and part.tag == "name")
+    if not names or asked.has("modal") or (is_for and not is_treatment and asked.says("taking take on given get")):
+        return None
+    if (times := asked.places("period")) and asked.parts[times[0]].text == "last time" and not asked.ends_with("time"):
+        asked.take_at(times[0])
+    period = asked.period()
+    if not period and asked.state.visits and not asked.says("both either each they their") and asked.take("those"):
+        period = {"visits": asked.state.visits}
+    elif not period and asked.goes_on and not asked.says("ever"):
+        period = _period_of(last)
+    asked.take("when count first last visit not detail again diagnoses trend new only those")
+    asked.take("drugs procedures", is_treatment)
+    asked.take("before", asked.ends_with("before earlier"))
+    asked.take("that", asked.has("when") or asked.says("one"))
+    return [call("record", search=name, **period) for name in names]
+
+
+def _asks_whether(asked: Question, is_after_record: bool) -> bool:
+    """Else any list of names would pass for a question on the record."""
+    is_bare = all(part.tag in ("name", "words", "stop", "comma", "and", "or") for part in asked.parts)
+    has_cue = asked.has("have when count period then visit detail diagnoses") or asked.says(
+        "is was are were any on does did"
+    )
+    return (is_after_record and asked.goes_on) or (not asked.has("same") and (is_bare or has_cue))
+
+
+def listing(asked: Question) -> list[Call] | None:
+    """Of all diagnoses, drugs or procedures."""
+    last, kinds = asked.arguments_of("record"), [kind for tag, kind in _KINDS.items() if asked.take(tag)]
+    if asked.ends_with("on taking") and asked.has("she"):
+        kinds = kinds or ["drugs"]
+    elif "kind" in last and asked.has("period then"):
+        kinds = kinds or [last["kind"]]
+    if asked.has("modal") or not (kinds or asked.says("record chart file history coded")):
+        return None
+    period = asked.period() or ({"visits": [-1]} if asked.take("last") else _period_of(last) if asked.goes_on else {})
+    asked.take("count when visit last detail")
+    only_new = True if period and asked.take("new") else None
+    return [call("record", kind=kind, only_new=only_new, **period) for kind in kinds or ["diagnoses"]]
