@@ -53,6 +53,7 @@ class ChatTask:
     """`planned` are the router's calls. `pending` holds the choices of a question back.
 
     `readings` say in words what was asked for, and `notices` what else the user should know.
+    `unanswered` stands for the last calls, if the question gets no answer.
     """
 
     question: str
@@ -63,6 +64,7 @@ class ChatTask:
     pending: Plan | None = None
     readings: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    unanswered: tuple[Call, ...] | None = None
 
     @property
     def given(self) -> tuple[Line, ...]:
@@ -133,13 +135,14 @@ class ChatTask:
         )
 
     def _last(self, answer: Answer, asked: Sequence[Made]) -> tuple[Call, ...]:
-        """After a question that was not answered, "that" may mean something in it, so nothing older is assumed."""
+        """After a question that was not answered, "that" may mean something in it, and not something older."""
         if asked:
             return tuple(Call(tool=made.tool, arguments=made.arguments) for made in asked)
-        if answer.outcome in ("asked", "declined") and not self.made:
-            self.state.disease, self.state.visits, self.state.day = None, (), None
-            return ()
-        return self.memory.last
+        if self.unanswered is None or answer.outcome not in ("asked", "declined") or self.made:
+            return self.memory.last
+        search = next((str(call.arguments.get("search") or "") for call in self.unanswered), "")
+        self.state.disease, self.state.visits, self.state.day = search or None, (), None
+        return self.unanswered
 
 
 @dataclass(frozen=True)
@@ -187,6 +190,7 @@ class ChatAgent:
             return Move(answer=Draft(outcome, tuple(dict.fromkeys(task.given[::-1]))[::-1]))
         plan = self.router.plan(task.question, task.state, task.memory.last, task.memory.pending)
         task.planned, task.pending = plan.calls, plan if plan.choices else None
+        task.unanswered = None if plan.calls else self.router.context_after(task.question)
         task.readings, task.notices = (plan.reading,) * bool(plan.reading), plan.notices
         return Move(plan.calls, Draft(plan.outcome, (Line(text=plan.reply),)))
 

@@ -1,6 +1,6 @@
 # Everyday and shorthand names, model-written. Each leads to a name that the targets, a graph or ICD use.
 acute myocardial infarction: [mi, ami, stemi, nstemi, acute mi, heart attack, heart attacks, infarct, infarction]
-acute kidney failure: [aki, arf, acute kidney injury, acute kidney disease]
+acute kidney failure: [aki, arf, acute kidney injury, acute kidney disease, kidney injury]
 alcohol dependence: [alcoholism, alcohol use disorder, alcohol abuse, alcohol use, drinking, alcohol, etoh]
 aortic valve stenosis: [aortic stenosis]
 atrial fibrillation: [af, afib, a-fib, a fib]
@@ -47,3 +47,4 @@ hyperthyroidism: [hyperthyroid]
 sarcoidosis: [sarcoid]
 transient ischemic attack: [tia]
 type 1 diabetes: [t1dm, t1d, dm1, iddm, type 1 dm]
+liver cell carcinoma: [hcc, hepatocellular carcinoma]

@@ -116,7 +116,11 @@ async def cohort(state: ChatState, asked: Filters) -> Result:
     if found.height:
         ages, sexes = found["age"].drop_nulls().to_numpy(), found["sex"].to_list()
         text = f"Women: {sexes.count('female'):,}. Men: {sexes.count('male'):,}. Died: {found['died'].sum():,}."
-        text += f" The mean age is {ages.mean():.0f}, from {ages.min()} to {ages.max()}." if len(ages) else ""
+        text += (
+            f" The mean age is {ages.mean():.0f} and the median {np.median(ages):g}, from {ages.min()} to {ages.max()}."
+            if len(ages)
+            else ""
+        )
         some = f"The first {_IDS_SHOWN}" if found.height > _IDS_SHOWN else "They are"
         lines += [Line(text=text), Line(text=f"{some}: {', '.join(state.listed)}.")]
         if state.current and state.current.position is not None:
@@ -160,6 +164,8 @@ async def patients_at_risk(state: ChatState, asked: AtRiskArguments) -> Result:
                 Line(text=text, cites=[state.risk(disease.target, breakdown, record, patient.id)], bullet=True)
             )
     state.listed = tuple(listed)
+    if listed and state.current and state.current.position is not None:
+        lines.append(Line(text=f"The open patient is {'' if state.current.id in listed else 'not '}among those shown."))
     closing = f"{meaning(state)} Each living patient is taken at the end of their record."
     return Result(
         lines=[*(lines or [Line(text="No living patient fits.")]), Line(text=closing), *_unknown(state, asked)]

@@ -5,14 +5,14 @@
 # drugs, procedures   A pattern for the titles of these entries.
 
 # Families of illness
-cancer: {names: [malignancy, malignancies, cancers, ca, oncology history, malignant disease], icd9: 14 15 16 17 18 19 200 201 202 203 204 205 206 207 208 2090 2091 2092 2093 2097 V10, icd10: C Z85}
+cancer: {names: [onc, oncology, malignancy, malignancies, cancers, ca, oncology history, malignant disease], icd9: 14 15 16 17 18 19 200 201 202 203 204 205 206 207 208 2090 2091 2092 2093 2097 V10, icd10: C Z85}
 metastatic cancer: {names: [mets, metastases, metastasis, metastatic disease], icd9: 196 197 198 1990 2097, icd10: C77 C78 C79 C7B C800}
 skin cancer: {icd9: 172 173 V1082 V1083, icd10: C43 C44 C4A Z8582}
 heart disease: {names: [cardiac, heart, cardiac disease, heart problem, heart condition, cardiac problem, heart trouble, cardiac issue], icd9: 391 393 394 395 396 397 398 402 404 41 420 421 422 423 424 425 426 427 428 429 745 746 V433 V422 V450 V4581 V4582, icd10: I01 I05 I06 I07 I08 I09 I11 I13 I20 I21 I22 I23 I24 I25 I27 I3 I4 I5 Q20 Q21 Q22 Q23 Q24 Z950 Z951 Z952 Z953 Z954 Z955 Z95810}
 cardiovascular disease: {names: [cardiovascular, cvd, cv disease], icd9: 39 40 41 42 43 440 441 442 443 444 445 V1254 V4581 V4582, icd10: I0 I1 I2 I3 I4 I5 I6 I70 I71 I72 I73 I74 I75 Z8673 Z951 Z955}
 valve disease: {names: [valvular disease, valvular heart disease, heart valve disease], icd9: 394 395 396 397 4240 4241 4242 4243 V433 V422, icd10: I05 I06 I07 I08 I34 I35 I36 I37 Z952 Z953 Z954}
 arrhythmia: {names: [arrhythmias, dysrhythmia, rhythm problem], icd9: 426 427, icd10: I44 I45 I46 I47 I48 I49}
-kidney disease: {names: [kidney, renal, renal disease, kidney problem, renal problem, renal impairment, kidney trouble], icd9: 58 403 404 2504, icd10: N0 N1 N25 N26 I12 I13 E102 E112}
+kidney disease: {names: [kidney, kidneys, renal, renal disease, kidney problem, renal problem, renal impairment, kidney trouble], icd9: 58 403 404 2504, icd10: N0 N1 N25 N26 I12 I13 E102 E112}
 kidney failure: {names: [renal failure], icd9: 584 585 586, icd10: N17 N18 N19}
 liver disease: {names: [liver, liver problem, hepatic disease], icd9: 070 570 571 572 573, icd10: B15 B16 B17 B18 B19 K70 K71 K72 K73 K74 K75 K76 K77}
 lung disease: {names: [lung, respiratory, pulmonary, respiratory disease, pulmonary disease, lung problem], icd9: 48 49 50 51, icd10: J1 J2 J4 J6 J7 J8 J9}
@@ -20,10 +20,10 @@ thyroid disease: {names: [thyroid, thyroid problem, thyroid disorder], icd9: 240
 mental illness: {names: [psych, psychiatric, mental health, psychiatric illness, psychiatric disorder, mental disorder], icd9: 291 292 295 296 297 298 30 311 312 313 314 V11, icd10: F1 F2 F3 F4 F5 F6 F9 Z865}
 substance use: {names: [substance abuse, substance use disorder, drug abuse, drug use, addiction, sud], icd9: 291 292 303 304 3050 3052 3053 3054 3055 3056 3057 3058 3059, icd10: F10 F11 F12 F13 F14 F15 F16 F18 F19}
 alcohol misuse: {names: [alcohol, etoh, drinking, drink, drinker, alcohol use, alcohol abuse, alcohol problem, etoh abuse], icd9: 291 303 3050 5710 5711 5712 5713 V113, icd10: F10 K70}
-alcohol withdrawal: {names: [etoh withdrawal, delirium tremens], icd9: 2910 29181, icd10: F1013 F1023 F1093}
-smoking: {names: [smoke, smoker, smoked, smokes, tobacco, tobacco use, nicotine dependence, ex smoker, former smoker], icd9: 3051 V1582, icd10: F17 Z720 Z87891}
-seizures: {names: [seizure, seizure disorder, fits], icd9: 345 7803, icd10: G40 R56}
-fracture: {names: [fractures, fx, broken bone], icd9: 80 81 82 7331 V1551 V1351, icd10: S02 S12 S22 S32 S42 S52 S62 S72 S82 S92 M80 M844 Z8781 Z8731}
+alcohol withdrawal: {names: [etoh withdrawal, etoh wd, delirium tremens], icd9: 2910 29181, icd10: F1013 F1023 F1093}
+smoking: {names: [cigarettes, smoke, smoker, smoked, smokes, tobacco, tobacco use, nicotine dependence, ex smoker, former smoker], icd9: 3051 V1582, icd10: F17 Z720 Z87891}
+seizures: {names: [sz, seizure, seizure disorder, fits], icd9: 345 7803, icd10: G40 R56}
+fracture: {names: [fractures, fx, broken bone, broken bones], icd9: 80 81 82 7331 V1551 V1351, icd10: S02 S12 S22 S32 S42 S52 S62 S72 S82 S92 M80 M844 Z8781 Z8731}
 falls: {names: [a fall], icd9: E880 E881 E882 E883 E884 E885 E886 E888 V1588, icd10: W0 W10 W11 W12 W13 W14 W15 W16 W17 W18 W19 R296 Z9181}
 infection: {names: [infections], icd9: 00 01 02 03 04 05 06 07 08 09 10 11 12 13 320 421 48 567 590 5990 681 682 7300 7301 7302 7907 9959 9966 99731 9985, icd10: A B G00 I33 J09 J1 J95851 K65 L02 L03 M86 N10 N390 R7881 T814 T826 T827 U07}
 bleeding: {names: [bleed, bleeds, hemorrhage], icd9: 430 431 432 4590 4560 45620 5307 53021 5310 5314 5320 5324 53783 56202 56203 56212 56213 5693 56985 578 5997 7847 7863 852 853 9981 2851, icd10: I60 I61 I62 I8501 I8511 K226 K250 K254 K260 K264 K31811 K5521 K5731 K625 K661 K920 K921 K922 R04 R31 R58 S064 S065 S066 D62 D6832}
@@ -36,6 +36,16 @@ neuropathy: {names: [peripheral neuropathy], icd9: 356 357 2506, icd10: G60 G61 
 pancreatitis: {icd9: 5770 5771, icd10: K85 K860 K861}
 hepatitis: {icd9: 070 5711 5714 5731 5732 5733, icd10: B15 B16 B17 B18 B19 K701 K712 K713 K714 K715 K716 K73 K752 K753 K754 K7581}
 arthritis: {icd9: 711 712 714 715 716 2740 6960, icd10: M0 M1 L405}
+injuries: {names: [injury, trauma], icd9: 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95, icd10: S T0 T1 T2 T30 T31}
+intracranial hemorrhage: {names: [ich, brain bleed, bleed in the brain, head bleed, intracranial bleed], icd9: 430 431 432 852 853, icd10: I60 I61 I62 S064 S065 S066}
+subarachnoid hemorrhage: {names: [sah], icd9: 430 8520 8521, icd10: I60 S066}
+subdural hemorrhage: {names: [sdh, subdural, subdural hematoma], icd9: 4321 8522 8523, icd10: I620 S065}
+septic shock: {icd9: 78552, icd10: R6521}
+pressure ulcer: {names: [pressure ulcers, pressure sore, bed sore, decubitus], icd9: 7070 7072, icd10: L89}
+varices: {names: [esophageal varices], icd9: 4560 4561 4562, icd10: I85 I864}
+fever: {names: [fevers], icd9: 7806, icd10: R50}
+suicidality: {names: [suicidal, suicide, suicidal ideation, suicide attempt, self harm], icd9: V6284 E95, icd10: R45851 T1491 X7 X80 X81 X82 X83 Z915}
+diabetic complications: {names: [diabetes complications, dm complications], icd9: 2501 2502 2503 2504 2505 2506 2507 2508 2509 3572 3620, icd10: E101 E102 E103 E104 E105 E106 E108 E110 E111 E112 E113 E114 E115 E116 E118}
 
 # Statuses
 allergies: {names: [allergy, allergic, drug allergy, drug allergies], icd9: V14 V150, icd10: Z88 Z910}
@@ -48,16 +58,17 @@ an insulin pump: {names: [insulin pump], icd9: V4585, icd10: Z9641}
 
 # Procedures
 dialysis: {names: [hd, hemodialysis, rrt, crrt, cvvh, dialysed, dialyzed], icd9: V4511 V56, icd10: Z992 Z49, procedures: dialysis|urinary filtration}
-mechanical ventilation: {names: [ventilator, ventilated, intubated, intubation, vent], icd9: V461, icd10: Z9911, procedures: '(?<!non-)invasive mechanical ventilation|^respiratory ventilation|endotracheal'}
+mechanical ventilation: {names: [tubed, invasive mechanical ventilation, invasive ventilation, ventilator, ventilated, intubated, intubation, vent], icd9: V461, icd10: Z9911, procedures: '(?<!non-)invasive mechanical ventilation|^respiratory ventilation|endotracheal'}
 coronary bypass: {names: [cabg, bypass surgery, bypass, heart bypass], icd9: V4581, icd10: Z951, procedures: coronary.* bypass|bypass coronary}
-coronary stenting or angioplasty: {names: [pci, stent, stents, stented, coronary stent, cardiac stent, ptca], icd9: V4582, icd10: Z955 Z9861, procedures: coronary.*(stent|angioplasty)|dilation of coronary}
+coronary stenting or angioplasty: {names: [pci, coronary stent, cardiac stent, ptca], icd9: V4582, icd10: Z955 Z9861, procedures: coronary.*(stent|angioplasty)|dilation of coronary}
+a stent: {names: [stent, stents, stented], icd9: V4582, icd10: Z955 Z95820, procedures: stent\b|stents\b|^dilation of .*intraluminal device}
 cardiac catheterization: {names: [cath, cathed, cardiac cath, heart cath, coronary angiogram, coronary angiography], procedures: "cardiac catheterization|coronary arteriography|fluoroscopy of .*coronary|cardiac sampling and pressure"}
 a pacemaker or defibrillator: {names: [pacemaker, ppm, defibrillator, aicd, pacer], icd9: V450 V533, icd10: Z950 Z95810 Z450, procedures: pacemaker|defibrillator}
 valve replacement: {names: [valve replaced, avr, mvr, tavr, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
 a transplant: {names: [transplant, transplanted, organ transplant], icd9: V420 V421 V426 V427 V428, icd10: Z940 Z941 Z942 Z943 Z944 Z948, procedures: transplant}
 amputation: {names: [amputations, bka], icd9: V496 V497, icd10: Z89, procedures: amputation|^detachment}
 tracheostomy: {names: [trach], icd9: V440 V550 5190, icd10: Z930 Z430 J950, procedures: tracheostomy|bypass trachea}
-gastrostomy: {names: [peg, g tube, peg tube], icd9: V441 V551 5364, icd10: Z931 Z431 K942, procedures: gastrostomy|feeding device into stomach}
+gastrostomy: {names: [feeding tube, peg, g tube, peg tube], icd9: V441 V551 5364, icd10: Z931 Z431 K942, procedures: gastrostomy|feeding device into stomach}
 transfusion: {names: [transfused, transfusions, blood transfusion], procedures: transfusion}
 biopsy: {names: [biopsies, biopsied], procedures: "biopsy|^(excision|extraction) .*diagnostic"}
 lumbar puncture: {names: [lp, spinal tap], procedures: spinal tap|drainage of spinal canal}
@@ -66,11 +77,24 @@ endoscopy: {names: [scoped, egd or colonoscopy], procedures: "endoscop(y|ic\\])|
 colonoscopy: {procedures: colonoscopy|biopsy of large intestine|polypectomy of large|inspection of lower intestinal tract}
 chemotherapy: {names: [chemo], icd9: V5811 V8741 V662, icd10: Z5111 Z9221, procedures: chemotherap|antineoplastic, drugs: platin\b|rubicin|taxel|cyclophosphamide|cytarabine|gemcitabine|fluorouracil|vincristine|etoposide|capecitabine|bendamustine|azacitidine|decitabine}
 radiotherapy: {names: [radiation, radiation therapy, xrt], icd9: V153 V580, icd10: Z923 Z510, procedures: radiation|radiotherap|brachytherapy}
+ERCP: {procedures: 'retrograde cholangio|\bERCP\b|(bile|pancreatic) duct.*opening endoscopic|sphincterotomy'}
+cholecystectomy: {names: [chole, lap chole, gallbladder removed, gallbladder out], procedures: cholecystectomy|resection of gallbladder}
+appendectomy: {procedures: appendectomy|resection of appendix}
+hysterectomy: {icd9: V8801 V8802, icd10: Z90710 Z90711, procedures: hysterectomy|resection of uterus}
+joint replacement: {names: [arthroplasty], icd9: V436, icd10: Z966, procedures: (hip|knee|shoulder) replacement|replacement of .*joint}
+bronchoscopy: {names: [bronch], procedures: bronchoscopy|biopsy of bronchus|(lung|bronchus|tracheobronchial).*opening endoscopic}
+paracentesis: {procedures: abdominal drainage|drainage of peritoneal cavity}
+thoracentesis: {procedures: thoracentesis|drainage of .*pleural cavity}
+a central line: {names: [central line, picc, cvc], procedures: venous catheter|infusion device into .*(vena cava|jugular|subclavian|atrium)}
+a vena cava filter: {names: [ivc filter], procedures: interruption of the vena cava|intraluminal device into inferior vena cava}
+cardioversion: {names: [cardioverted], procedures: cardioversion|countershock|restoration of cardiac rhythm}
+electroconvulsive therapy: {names: [ect], procedures: electroshock|electroconvulsive}
+parenteral nutrition: {names: [tpn], procedures: parenteral infusion of concentrated|nutritional substance into .*vein}
 
 # Classes of drug
-anticoagulation: {names: [anticoagulant, anticoagulants, anticoagulated, blood thinner, blood thinners], icd9: V5861, icd10: Z7901, drugs: "warfarin|xaban|gatran|parin(?!.*(flush|dwell|lock))|parinux|argatroban|bivalirudin"}
+anticoagulation: {names: [ac, anticoagulant, anticoagulants, anticoagulated, blood thinner, blood thinners], icd9: V5861, icd10: Z7901, drugs: "warfarin|xaban|gatran|parin(?!.*(flush|dwell|lock))|parinux|argatroban|bivalirudin"}
 direct oral anticoagulants: {names: [doac, doacs, noac, noacs], drugs: xaban|gatran}
-antiplatelets: {names: [antiplatelet, antiplatelet therapy], icd9: V5863 V5866, icd10: Z7902 Z7982, drugs: aspirin|clopidogrel|prasugrel|ticagrelor|dipyridamole|cilostazol}
+antiplatelets: {names: [dapt, antiplatelet, antiplatelet therapy], icd9: V5863 V5866, icd10: Z7902 Z7982, drugs: aspirin|clopidogrel|prasugrel|ticagrelor|dipyridamole|cilostazol}
 aspirin: {names: [asa], icd9: V5866, icd10: Z7982, drugs: aspirin|acetylsalicylic}
 insulin: {icd9: V5867, icd10: Z794, drugs: insulin|glargine|lispro}
 statins: {names: [statin], drugs: vastatin}
@@ -84,9 +108,9 @@ antihypertensives: {names: [antihypertensive, bp meds, blood pressure meds, bloo
 antiarrhythmics: {names: [antiarrhythmic], drugs: darone|flecainide|propafenone|sotalol|dofetilide|digoxin}
 diabetes drugs: {names: [diabetes meds, diabetes medications, diabetes medication, diabetic meds, antidiabetics, hypoglycemics], icd9: V5867, icd10: Z794 Z7984, drugs: insulin|glargine|formin|gliptin|gliflozin|glutide|glitazone|glipizide|glyburide|glimepiride|gliclazide|glinide}
 SGLT2 inhibitors: {names: [sglt2, sglt2 inhibitor, sglt2i], drugs: gliflozin}
-antibiotics: {names: [antibiotic, abx], drugs: "mycin|micin|cillin|floxacin|cycline|\\bce(f|ph)[a-z]{4}|penem|metronidazole|sulfameth|trimethoprim|linezolid|nitrofurantoin|aztreonam|amikacin|rifa(mp|xi)|bactam|colistin"}
+antibiotics: {names: [antibiotic, abx, antimicrobials], drugs: "mycin|micin|cillin|floxacin|cycline|\\bce(f|ph)[a-z]{4}|penem|metronidazole|sulfameth|trimethoprim|linezolid|nitrofurantoin|aztreonam|amikacin|rifa(mp|xi)|bactam|colistin"}
 antifungals: {names: [antifungal], drugs: conazole|fungin|amphotericin|nystatin|clotrimazole}
-steroids: {names: [steroid, corticosteroids, corticosteroid], icd9: V5865, icd10: Z7952, drugs: prednis|dexamethasone|hydrocortisone|fludrocortisone|betamethasone}
+steroids: {names: [steroid, systemic steroids, corticosteroids, corticosteroid], icd9: V5865, icd10: Z7952, drugs: prednis|dexamethasone|hydrocortisone|fludrocortisone|betamethasone}
 opioids: {names: [opioid, opiates, opiate, narcotics], icd10: Z79891, drugs: morphine|morphone|codone|codeine|fentanyl|methadone|tramadol|buprenorphine|meperidine}
 NSAIDs: {names: [nsaid], icd9: V5864, icd10: Z791, drugs: profen|naproxen|ketorolac|diclofenac|coxib|meloxicam|indomethacin}
 proton pump inhibitors: {names: [ppi, ppis, proton pump inhibitor], drugs: '(?<!aripi)(?<!brexpi)prazole'}
@@ -94,8 +118,20 @@ benzodiazepines: {names: [benzo, benzos, benzodiazepine], drugs: azepam|azolam|c
 SSRIs: {names: [ssri], drugs: fluoxetine|paroxetine|alopram|sertraline|fluvoxamine}
 antidepressants: {names: [antidepressant], drugs: '(?<!atom)oxetine|alopram|sertraline|fluvoxamine|faxine|triptyline|mirtazapine|bupropion|trazodone|doxepin'}
 antipsychotics: {names: [antipsychotic], drugs: olanzapine|quetiapine|clozapine|peridol|peridone|piprazole|ziprasidone|chlorpromazine}
-antiepileptics: {names: [antiepileptic, anticonvulsant, anticonvulsants, aeds, seizure meds], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
+antiepileptics: {names: [antiepileptic, anticonvulsant, anticonvulsants, aeds, seizure meds, sz meds, seizure medication], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
 vasopressors: {names: [pressors, pressor, vasopressor], drugs: "norepinephrine|vasopressin|^(phenylephrine|epinephrine|dopamine)\\b"}
 bisphosphonates: {names: [bisphosphonate], icd9: V5868, icd10: Z7983, drugs: dronate|dronic}
 inhalers: {names: [inhaler, bronchodilators, nebs], drugs: terol\b|tropium|inhaler|diskus|budesonide}
 immunosuppressants: {names: [immunosuppression, immunosuppressant], drugs: tacrolimus|cyclosporine|mycophenol|azathioprine|sirolimus|methotrexate}
+loop diuretics: {names: [loop diuretic], drugs: semide|bumetanide|ethacryn}
+thiazides: {names: [thiazide, thiazide diuretic, thiazide diuretics], drugs: thiazide|chlorthalidone|indapamide|metolazone}
+P2Y12 inhibitors: {names: [p2y12, p2y12 inhibitor], drugs: clopidogrel|prasugrel|ticagrelor}
+painkillers: {names: [analgesics, analgesia, pain meds, pain medication, pain medications, pain relief], drugs: morphine|morphone|codone|codeine|fentanyl|tramadol|acetaminophen|profen|naproxen|ketorolac}
+sleeping pills: {names: [sleeping pill, hypnotics, sleep aids], drugs: zolpidem|zopiclone|temazepam|ramelteon|melatonin|trazodone}
+sedatives: {names: [sedation, sedated], drugs: propofol|midazolam|dexmedetomidine|lorazepam|ketamine}
+antivirals: {names: [antiviral], drugs: vir\b|vudine}
+inotropes: {names: [inotrope], drugs: dobutamine|milrinone}
+nitrates: {names: [nitrate], drugs: nitroglycerin|isosorbide}
+sulfonylureas: {names: [sulfonylurea], drugs: glipizide|glyburide|glimepiride|gliclazide}
+GLP-1 agonists: {names: [glp1, glp 1, glp 1 agonist], drugs: glutide|exenatide}
+thrombolysis: {names: [tpa, thrombolytics], icd9: V4588, icd10: Z9282, drugs: teplase, procedures: thrombolytic}

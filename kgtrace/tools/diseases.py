@@ -13,7 +13,7 @@ from rapidfuzz import fuzz, process
 
 from kgtrace.cohort.codes import SHAPES, clean_code, dotted, table_system, title_of
 from kgtrace.cohort.cohort import Code
-from kgtrace.cohort.target_names import find_key
+from kgtrace.cohort.target_names import diseases, find_key
 from kgtrace.cohort.targets import Target, find_built_in, load_targets
 from kgtrace.evidence.answers import UnclearError
 from kgtrace.evidence.sentences import listing, name_of
@@ -209,7 +209,9 @@ class Diseases:
 
 
 def _built_in_named(phrase: str) -> Target | None:
-    key = find_key(phrase) or find_key(SAME.get(" ".join(phrase.lower().split()), ""))
+    """Of two meanings, the usual disease's: "CHF" is all heart failure, and not the CCS category of that name."""
+    keys = list(filter(None, (find_key(phrase), find_key(SAME.get(" ".join(phrase.lower().split()), "")))))
+    key = min(keys, key=lambda key: key not in diseases(), default=None)
     return find_built_in(key) if key else None
 
 

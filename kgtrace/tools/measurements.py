@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from statistics import fmean
 from typing import Annotated, Any, Literal
 
 import polars as pl
@@ -44,7 +45,8 @@ async def measurements(state: ChatState, asked: MeasurementsArguments) -> Result
     series = _by_test(cohort, _within(state, every, asked))
     if not asked.tests:
         return Result(lines=_abnormal(state, series, period))
-    lines = []
+    lines, state.day = [], None
+    state.visits = tuple(visit.number for visit in asked.among(state.calendar)) if asked.is_limited else ()
     for words in asked.tests:
         names = [test.name for test in tests_named(words)] or [name for name in series if stems(words) <= stems(name)]
         lines += [line for name in names if name in series for line in _of_test(state, name, series[name], asked)]
@@ -117,9 +119,13 @@ def _of_test(state: ChatState, name: str, rows: Sequence[Row], asked: Measuremen
     if len(rows) > 1:
         others = {word: picks[word] for word in ("first", "lowest", "highest", "latest") if word != shown}
         others = {"one before": rows[-2]} | others if asked.show == "latest" else others
+        mean = say_value(float(f"{fmean(each['value'] for each in rows):.3g}"), row["unit"])
         text = "; ".join(f"the {word} is {_said(other)}" for word, other in others.items())
         lines.append(
-            Line(text=f"T{text[1:]}.", cites=list(dict.fromkeys(_cite(state, name, r) for r in others.values())))
+            Line(
+                text=f"T{text[1:]}. The mean is {mean}.",
+                cites=list(dict.fromkeys(_cite(state, name, r) for r in others.values())),
+            )
         )
     for word, bound, sign in (("over", asked.above, 1), ("under", asked.below, -1)):
         if bound is not None:

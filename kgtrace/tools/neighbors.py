@@ -12,11 +12,13 @@ from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.effects import best_effect
 from kgtrace.evidence.paths import strength
-from kgtrace.evidence.sentences import capitalised, name_of, say_path
+from kgtrace.evidence.sentences import capitalised, name_of, say_code, say_path
 from kgtrace.evidence.studies import best_first, is_reported
 from kgtrace.graph.relations import is_tabulated, kind_of, sense_of
 from kgtrace.graph.store import Graph, Numbers
 from kgtrace.linking.placement import with_categories
+from kgtrace.linking.titles import affirmed
+from kgtrace.linking.words import stems
 from kgtrace.schema import Edge, Frozen, GraphPath, Node, Route
 from kgtrace.tools.paths import placed
 from kgtrace.tools.state import ToolState
@@ -30,6 +32,7 @@ class NeighborsArguments(Arguments):
     node: Words = Field(description="The name or id of a disease, a drug or another node.")
     kind: Around = Field("any", description="Its risk factors, what it leads to, its signs, drugs or genes.")
     relation: Words | None = Field(None, description="Keep only edges of this relation.")
+    in_record: bool = Field(False, description="Also say which of them the patient's record has.")
     limit: Limit = 12
 
 
@@ -134,6 +137,27 @@ def _with_measured(graph: Graph, node: Node, asked: NeighborsArguments) -> Neigh
     return own.model_copy(update={"counts": dict(counts), "neighbors": tuple(distinct[: asked.limit])})
 
 
+def _in_record(state: ToolState, nodes: list[Node]) -> list[Line]:
+    entries = [
+        *state.patient.chart.entries,
+        *(state.entries("drug") or () if any(n.type == "drug" for n in nodes) else ()),
+    ]
+    lines = []
+    for node in nodes:
+        for event, link in (entry for entry in entries if entry[1].status != "family-history"):
+            conditions = state.context.epidemiology.nodes_of((event.system, event.code))
+            if node in (*link.nodes, *conditions) or stems(node.name) <= stems(affirmed(event.title or "")):
+                text = f"{capitalised(name_of(node))}: {say_code(event)}"
+                lines.append(Line(text=text, cites=[state.code(event, link)], bullet=True))
+                break
+    return [
+        Line(
+            text=f"Of the {len(nodes)} below, {len(lines)} are linked to an entry of the record{':' if lines else '.'}"
+        ),
+        *lines,
+    ]
+
+
 @tool("Reading the graph")
 async def neighbors(state: ToolState, asked: NeighborsArguments) -> Neighborhood:
     """List what the graph alone joins a disease, a drug or another node to."""
@@ -161,6 +185,8 @@ async def neighbors(state: ToolState, asked: NeighborsArguments) -> Neighborhood
     for found in around.neighbors:
         route = Route(path=_path(found.start, found.node, found.edge))
         lines.append(Line(text=f"{capitalised(found.sentence)}.", cites=[state.path(route)], bullet=True))
+    if asked.in_record:
+        lines = _in_record(state, [found.node for found in around.neighbors]) + lines
     if any(node.type == "drug" for node in (around.node, *(found.node for found in around.neighbors))):
         lines.append(Line(text="That is what the graph lists, and no advice for any patient."))
     return around.model_copy(update={"lines": tuple(lines)})

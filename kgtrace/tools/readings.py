@@ -101,5 +101,6 @@ def _read(tool: str, asked: Any, state: ChatState) -> str:
         case "paths":
             return f"the graph's links between {named(asked.source)} and {named(asked.target)}"
         case "neighbors":
-            return f"the {_AROUND.get(asked.kind, asked.kind)} that the graph lists for {named(asked.node)}"
+            own = ", and which of them are in the record" * asked.in_record
+            return f"the {_AROUND.get(asked.kind, asked.kind)} that the graph lists for {named(asked.node)}{own}"
     return f'what "{asked.term}" means'

@@ -13,7 +13,7 @@ from kgtrace.evidence.breakdown import SMALLEST, RiskBreakdown
 from kgtrace.evidence.paths import STRONG, strength
 from kgtrace.evidence.sentences import capitalised, listing, percent, say_code, say_reference, say_tie, say_value
 from kgtrace.linking.words import in_sentence
-from kgtrace.schema import Event, Measured, Record, Sex
+from kgtrace.schema import Coding, Event, Measured, Record, Sex
 from kgtrace.tools.chat_state import ChatState
 from kgtrace.tools.concepts import tests_named
 from kgtrace.tools.grounds import best_route
@@ -57,13 +57,8 @@ def changed(record: Record, without: Collection[Code], added: Sequence[Event] = 
 
 def diagnosis_for(state: ChatState, disease: Disease, record: Record | None) -> Event:
     diseases = state.resources.diseases
-    systems = (
-        [record.coded[0].system]
-        if record and record.coded
-        else ["icd10"]
-        if "icd10" in diseases.systems
-        else diseases.systems[:1] or ["icd10"]
-    )
+    usual: list[Coding] = diseases.systems[:1] if diseases.systems and "icd10" not in diseases.systems else ["icd10"]
+    systems = [record.coded[0].system] if record and record.coded else usual
     if (code := diseases.code_for(disease, systems)) is None:
         raise InputError(f"I find no code for {disease.name} in this code system. Give its code instead.")
     return Event(system=code[0], code=code[1], title=diseases.title(code), when="index", visits_ago=(0,))

@@ -40,7 +40,7 @@ def test_a_citation_lights_its_code_or_path_and_shows_its_source(page):
 def test_a_toggled_code_moves_the_risk_until_it_is_restored(page):
     open_patient(page)
     row = page.locator("[data-target=pneumonia]")
-    expect(row).to_contain_text(re.compile(r"%.*times that of like people \(\d"))
+    expect(row).to_contain_text(re.compile(r"%.*(times that of|the same as) like people \(\d"))
     page.get_by_role("checkbox", name="J44.9").uncheck()
     expect(row).to_contain_text("→")
     expect(page.locator("#risk-notes")).to_contain_text("no causal claim")

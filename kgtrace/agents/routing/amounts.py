@@ -38,7 +38,9 @@ def _days(count: str | None, unit: str) -> int:
 
 def _unit(typed: str | None) -> str | None:
     """The reader has turned a slash into "and"."""
-    return typed and re.sub(" (and|per) ", "/", typed).replace("percent", "%").replace("meq", "mmol")
+    return typed and re.sub(" (and|per) ", "/", typed).replace("percent", "%").replace("meq", "mmol").replace(
+        "kilos", "kg"
+    )
 
 
 def _span(text: str) -> tuple[date, date]:
@@ -64,6 +66,9 @@ _READINGS: dict[str, Callable[..., Amount]] = {
     rf"(?:between|from) ({_DATE}) (?:and|to|until|through) ({_DATE})": lambda a, b: _period(
         since=_span(a)[0], until=_span(b)[1]
     ),
+    rf"(?:between |from )?({_MONTH}) (?:to |and )?({_MONTH}) ({_YEAR})": lambda a, b, year: _period(
+        since=_span(f"{a} {year}")[0], until=_span(f"{b} {year}")[1]
+    ),
     rf"(?:since|from) ({_DATE}) onwards?|since ({_DATE})": lambda a, b: _period(since=_span(a or b)[0]),
     rf"after ({_DATE})": lambda a: _period(since=_span(a)[1] + timedelta(1)),
     rf"(?:before|prior to) ({_DATE})": lambda a: _period(until=_span(a)[0] - timedelta(1)),
@@ -72,14 +77,14 @@ _READINGS: dict[str, Callable[..., Amount]] = {
     rf"(?:(?:over|within|in) )?(?:the |her |his )?(?:past|last|previous) (?:({_N}) )?({_UNIT})": lambda n, unit: (
         _period(last_days=_days(n, unit))
     ),
-    rf"(?:last|latest|most recent|this|current|index|final|recent) {_VISIT}|(?:last|this) time": lambda: _period(
-        visits=(-1,)
+    rf"(?:last|latest|most recent|this|current|index|final|recent) {_VISIT}|(?:the )?last time s?he was (?:in|here|admitted|seen)|(?:last|this) time": lambda: (
+        _period(visits=(-1,))
     ),
     rf"(?:the|her|his|their) (?:previous|prior|penultimate|second to last|second last) {_VISIT}|the {_VISIT} before(?: that| last)?": lambda: (
         _period(visits=(-2,))
     ),
-    rf"({_NTH}) {_VISIT}|the ({_NTH}) time|{_VISIT} (?:number )?(\d\d?)": lambda *n: _period(
-        visits=(_number(next(filter(None, n))),)
+    rf"(?:the )?({_NTH}) {_VISIT}|the ({_NTH}) time(?: s?he was (?:in|here|admitted|seen))?|{_VISIT} (?:number )?(\d\d?)": lambda *n: (
+        _period(visits=(_number(next(filter(None, n))),))
     ),
     rf"(?:last|past) ([3-9]|three|four|five) {_VISIT}s": lambda n: _period(visits=tuple(range(-_number(n), 0))),
     rf"(?:(?:before|by) (?:the |her |his )?)?(?:next|coming|following) (?:{_VISIT}|time)|follow up": lambda: (
@@ -125,7 +130,7 @@ _READINGS: dict[str, Callable[..., Amount]] = {
     ),
     rf"(?:the )?({'|'.join(_PLACES[1:])}|2nd|3rd|4th|5th)(?: (?:highest|biggest|one))?": lambda a: ("nth", _number(a)),
     r"the (?:top|first) (?:one|patient)": lambda: ("nth", 1),
-    r"(\d+(?:\.\d+)?)s?(?: (mg (?:and|per) dl|g (?:and|per) dl|mmhg|kg|bpm|%|percent|m(?:mol|eq) (?:and|per) l))?": lambda n, unit: (
+    r"(\d+(?:\.\d+)?)s?(?: (mg (?:and|per) dl|g (?:and|per) dl|mmhg|kg|kilos|bpm|%|percent|m(?:mol|eq) (?:and|per) l))?": lambda n, unit: (
         "number",
         (float(n), _unit(unit)),
     ),

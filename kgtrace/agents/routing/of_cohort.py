@@ -27,9 +27,14 @@ def _conditions(asked: Question) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = {"having": [], "any_of": [], "without": []}
     is_denied = False
     for at, part in enumerate(asked.parts):
-        if part.tag in ("not", "remove") and asked.beside(at, 1, "filler have of at with diagnoses") == "name":
+        if (
+            part.tag in ("not", "remove")
+            and asked.beside(at, 1, "filler have of at with diagnoses patients those") == "name"
+        ):
             is_denied = bool(asked.take_at(at))
-        elif part.tag in ("and", "comma", "with", "patients") and asked.beside(at, -1, "filler have") not in (
+        elif part.tag in ("and", "comma", "with", "patients") and asked.beside(
+            at, -1, "filler have patients those"
+        ) not in (
             "not",
             "remove",
         ):
@@ -63,8 +68,14 @@ def _filters(asked: Question, earlier: dict[str, Any]) -> dict[str, Any]:
 
 def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
     """Whether it is of the cohort, and the arguments that it builds on."""
-    goes_on = asked.has("those only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
+    goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
+    goes_on |= asked.says("remaining")
     refers = asked.follows(_TOOLS) and goes_on and not asked.has("she")
+    # "Of those" cannot be of the whole cohort.
+    if not refers and asked.says("those these them remaining") and not asked.says("with who aged"):
+        return False, {}
+    if not refers and asked.places("those") and asked.beside(asked.places("those")[0], -1) == "of":
+        return False, {}
     counts = asked.has("count") and asked.says("have are were prevalence common") and not asked.has("she visit test")
     is_plural = asked.has("patients sexes") or (counts and asked.has("name of_sex above below age_range alive"))
     is_of_one = asked.has("she") and asked.has("peers rank compare")
@@ -72,7 +83,10 @@ def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
 
 
 def from_list(asked: Question) -> list[Call] | None:
-    """As in "open the second one"."""
+    """As in "open the second one", and "is she among them?"."""
+    if asked.follows(_TOOLS) and asked.has("she") and asked.says("among one include") and asked.take("those"):
+        asked.take("that last")
+        return list(asked.last)
     if not (asked.follows(_TOOLS) and asked.has("nth")) or not 0 < (nth := asked.value("nth")) <= len(
         asked.state.listed
     ):

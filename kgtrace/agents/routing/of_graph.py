@@ -28,7 +28,7 @@ def define(asked: Question) -> list[Call] | None:
     is_bare = is_bare and not asked.has("she name that of model risk risks test")
     if not (asked.has("means") or is_bare) or not (terms := _terms(asked)):
         return None
-    asked.take("means that why")
+    asked.take("means that why when")
     asked.take("visit", asked.says("here"))
     asked.take("compare change before", len(terms) > 1)
     return [call("define", term=term) for term in terms]
@@ -58,9 +58,16 @@ def connection(asked: Question) -> list[Call] | None:
         return None
     asked.take("graph link leads causes that why risk driver diagnoses")
     asked.take("before", asked.says("between"))
-    asked.take("those", asked.says("their"))
     names = names[::-1] if len(places) == 2 and asked.parts[places[1] - 1].text.endswith(("from", "by")) else names
     return [call("paths", source=name, target=names[-1], either_way=True) for name in names[:-1]]
+
+
+def in_record(asked: Question) -> list[Call] | None:
+    """As in "which of those does she have?"."""
+    if not (asked.follows("neighbors") and asked.has("she") and asked.has("have") and asked.take("those")):
+        return None
+    asked.take("diagnoses drugs")
+    return [call("neighbors", **made.arguments | {"in_record": True}) for made in asked.last]
 
 
 def neighbors(asked: Question) -> list[Call] | None:

@@ -4,21 +4,25 @@ from typing import Any
 
 from kgtrace.agents.routing.question import RISK, Question, call
 from kgtrace.llm.interface import Call
+from kgtrace.tools.concepts import tests_named
 from kgtrace.tools.periods import During
 
 _KINDS = {"drugs": "drugs", "procedures": "procedures", "diagnoses": "diagnoses"}
 _NAMING = "name words test labs family drugs procedures diagnoses"
-_OF_A_VALUE = "highest lowest abnormal above below trend first last when change period since_last then that_day"
+_OF_A_VALUE = (
+    "highest lowest abnormal above below trend first last when change period since_last then that_day same_period"
+)
 
 
 def _period_of(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if name in During.model_fields}
 
 
-def _bound(asked: Question, tag: str) -> float | None:
-    """A number with a unit is left over, since the test's own may be another."""
+def _bound(asked: Question, tag: str, tests: list[str]) -> float | None:
+    """A number in another unit than the test's own is left over."""
+    units = [(test.unit or "").lower() for words in tests[:1] for test in tests_named(words)]
     for at in asked.places(tag):
-        if at + 1 in asked.places("number") and asked.parts[at + 1].value[1] in (None, "%", "mmhg", "bpm"):
+        if at + 1 in asked.places("number") and asked.parts[at + 1].value[1] in (None, "bpm", *units):
             asked.take_at(at)
             return float(asked.take_at(at + 1).value[0])
     return None
@@ -39,19 +43,29 @@ def _shown(asked: Question, last: dict[str, Any], is_span: bool) -> str | None:
 
 def measurements(asked: Question) -> list[Call] | None:
     last, tests = asked.arguments_of("measurements"), asked.texts("test")
-    is_follow_up = asked.follows("measurements") and not asked.has(_NAMING) and asked.has(_OF_A_VALUE)
+    is_follow_up = (
+        asked.follows("measurements")
+        and not asked.has(_NAMING)
+        and (asked.has(_OF_A_VALUE) or asked.says("prior previous"))
+    )
     if asked.has("modal") or not (tests or asked.take("labs") or is_follow_up):
         return None
     if is_follow_up and asked.has("visit") and not asked.has("period then that"):
         return None
-    period, above, below = asked.period(), _bound(asked, "above"), _bound(asked, "below")
     tests = last.get("tests", []) if is_follow_up else tests
+    period, above, below = asked.period(), _bound(asked, "above", tests), _bound(asked, "below", tests)
+    if asked.has("compare") and asked.has("period first"):
+        # One time is set against another, which takes the whole series.
+        asked.take("compare change first last that those value labs trend")
+        return [call("measurements", tests=tests, show="series", limit=50)] if tests and not period else None
     if not period and (is_follow_up or asked.goes_on) and not (asked.says("ever") or asked.has("last since_last")):
         period = _period_of(last)
     show = _shown(asked, last, len(tests) == 1 and bool(period.keys() & {"since", "until"})) if tests else None
     limit = asked.count() if asked.has("last") else None
     asked.take("labs value abnormal when count only compare last")
-    asked.take("that those", is_follow_up or asked.has("trend") or asked.says("been"))
+    asked.take("means peers", tests and asked.says("mean average"))
+    asked.take("remove", show == "lowest" or asked.has("change"))
+    asked.take("that those", is_follow_up or asked.has("trend when") or asked.says("been"))
     asked.take("visit", period or asked.has("trend"))
     asked.take("above below", (period or asked.has("since_last")) and not asked.has("number"))
     return [call("measurements", tests=tests, show=show, above=above, below=below, limit=limit, **period)]
@@ -81,7 +95,8 @@ def visits(asked: Question) -> list[Call] | None:
         period = {"visits": asked.state.visits}
     elif not period and asked.has("first") != asked.has("last"):
         period = {"visits": [1 if asked.has("first") else -1]}
-    asked.take("visit count when length why first last age sex trend")
+    asked.take("visit count when length why first last age sex trend only again")
+    asked.take("keep", asked.has("length"))
     asked.take("before", asked.has("length"))
     asked.take("highest diagnoses", asked.has("diagnoses why"))
     calls = [call("person")] * asked.has("age sex") + [call("visits", **period)]
@@ -101,7 +116,7 @@ def family(asked: Question) -> list[Call] | None:
 def entries(asked: Question) -> list[Call] | None:
     """Of named conditions, drugs or procedures."""
     names, last = asked.texts("name words"), asked.arguments_of("record")
-    refers = asked.has("that when count period then visit first last those detail")
+    refers = asked.has("that when count period then visit first last those detail") and not asked.has("new")
     if not names and refers and not asked.has("drugs procedures") and (asked.has("that") or not asked.has("diagnoses")):
         if "search" in last:
             names = [str(made.arguments["search"]) for made in asked.last if "search" in made.arguments]
@@ -112,20 +127,30 @@ def entries(asked: Question) -> list[Call] | None:
         return None
     is_treatment = not all(map(asked.is_condition, names))
     # "What is she taking for gout?" asks for a drug's reason, which no record gives.
-    is_for = any(asked.parts[at - 1].text == "for" for at, part in enumerate(asked.parts) if at and part.tag == "name")
-    if not names or asked.has("modal") or (is_for and not is_treatment and asked.says("taking take on given get")):
+    is_for = asked.says("for") and any(
+        part.tag == "name" and asked.beside(at, -1) == "of" for at, part in enumerate(asked.parts)
+    )
+    if asked.has("not") and asked.has("visit") and asked.says("which many"):
+        return None
+    if (
+        not names
+        or asked.has("modal")
+        or (is_for and not is_treatment and asked.says("taking take on given giving get getting prescribed"))
+    ):
         return None
     if (times := asked.places("period")) and asked.parts[times[0]].text == "last time" and not asked.ends_with("time"):
         asked.take_at(times[0])
     period = asked.period()
-    if not period and asked.state.visits and not asked.says("both either each they their") and asked.take("those"):
+    if not period and asked.state.visits and not asked.says("both either each") and asked.take("those"):
         period = {"visits": asked.state.visits}
     elif not period and asked.goes_on and not asked.says("ever"):
         period = _period_of(last)
     asked.take("when count first last visit not detail again diagnoses trend new only those")
     asked.take("drugs procedures", is_treatment)
     asked.take("before", asked.ends_with("before earlier"))
-    asked.take("that", asked.has("when") or asked.says("one"))
+    asked.take("that", asked.has("when") or asked.says("one ones which"))
+    asked.take("above", asked.says("least") and not asked.has("number"))
+    asked.take("change", asked.says("down") and not asked.has("test"))
     return [call("record", search=name, **period) for name in names]
 
 
@@ -141,13 +166,15 @@ def _asks_whether(asked: Question, is_after_record: bool) -> bool:
 def listing(asked: Question) -> list[Call] | None:
     """Of all diagnoses, drugs or procedures."""
     last, kinds = asked.arguments_of("record"), [kind for tag, kind in _KINDS.items() if asked.take(tag)]
-    if asked.ends_with("on taking") and asked.has("she"):
+    if (asked.ends_with("on taking given") or asked.says("give")) and asked.has("she") and asked.says("what"):
         kinds = kinds or ["drugs"]
+    elif asked.says("diagnose") or (asked.has("new") and asked.has("period") and not kinds):
+        kinds = ["diagnoses"]
     elif "kind" in last and asked.has("period then"):
         kinds = kinds or [last["kind"]]
     if asked.has("modal") or not (kinds or asked.says("record chart file history coded")):
         return None
     period = asked.period() or ({"visits": [-1]} if asked.take("last") else _period_of(last) if asked.goes_on else {})
-    asked.take("count when visit last detail")
+    asked.take("count when visit last detail only")
     only_new = True if period and asked.take("new") else None
     return [call("record", kind=kind, only_new=only_new, **period) for kind in kinds or ["diagnoses"]]

@@ -44,7 +44,6 @@ def _diseases(asked: Question, places: list[int]) -> list[str]:
 def _take_setting(asked: Question) -> int | None:
     """What any question on a risk may hold. It returns the days of its horizon."""
     asked.take(f"{RISK} model last")
-    asked.take("those", asked.says("they their"))
     asked.take_scene()
     days: int | None = asked.value("horizon")
     return days
@@ -70,7 +69,7 @@ def ranking(asked: Question) -> list[Call] | None:
     limit = asked.count() or (
         50 if asked.take("rank except other") or asked.says("all every full everything") else None
     )
-    asked.take("highest worst rank diagnoses summary first")
+    asked.take("highest worst rank diagnoses summary first only")
     asked.take("that", asked.says("one ones"))
     return [call("top_risks", order=order, kind=kind, limit=limit, days=days)]
 
@@ -84,11 +83,12 @@ def risk(asked: Question) -> list[Call] | None:
     names = _diseases(asked, _listed_together(asked))
     if asked.has("compare") and asked.has("that") and len(names) == 1 and not (is_beside or asked.has("patients")):
         names = list(dict.fromkeys([asked.subject, *names]))
-    asked.take("patients other rank", asked.has("peers compare rank"))
+    asked.take("patients other rank change", asked.has("peers compare rank") and asked.has("peers patients"))
+    asked.take("rank", asked.has("she"))
     asked.take("change highest those", len(names) > 1 and not asked.has("modal"))
     asked.take("highest lowest", asked.says("high higher low"))
     asked.take("above below", is_beside)
-    asked.take("peers compare abnormal new again first")
+    asked.take("peers compare abnormal new again first only")
     return [call("risk", disease=name, days=days) for name in names]
 
 
@@ -119,7 +119,7 @@ def explain(asked: Question) -> list[Call] | None:
     ]
     is_low = asked.has("lowers") or (asked.has("why") and asked.says("low lower unlikely"))
     sides = ["for"] * (not is_low or (asked.has("raises") and asked.has("and or"))) + ["against"] * is_low
-    if asked.has("highest"):
+    if asked.has("highest") or asked.says("which"):
         asked.count()
     asked.take("features", asked.has(f"{RISK} driver"))
     asked.take("causes highest abnormal peers compare again new")
@@ -158,7 +158,6 @@ def changes(asked: Question) -> list[Call] | None:
         return None
     asked.take("change since_last new compare period diagnoses last happened visit risks add")
     asked.take("before", asked.says("between"))
-    asked.take("those", asked.says("they their"))
     if asked.has("risk") or (asked.has("that why") and asked.follows(RISK_TOOLS)):
         asked.take("risk why driver")
         return [call("changes", disease=name) for name in _diseases(asked, _listed_together(asked))]
@@ -170,8 +169,10 @@ def quality(asked: Question) -> list[Call] | None:
         return None
     asked.take(f"{RISK} model new worst highest lowest horizon count those")
     asked.take("patients", asked.says("trained training fitted validated"))
-    is_of_one = asked.has("that she nth") and not (asked.has("risks") or asked.says("which"))
-    if asked.has("name") or (is_of_one and asked.state.disease and asked.follows(RISK_TOOLS)):
+    is_of_one = not (
+        asked.has("risks") or asked.says("which overall generally general") or asked.follows("top_risks summary")
+    ) or asked.has("that nth")
+    if asked.has("name") or (is_of_one and asked.state.disease and asked.follows(f"{RISK_TOOLS} patients_at_risk")):
         return [call("model_quality", disease=name) for name in _diseases(asked, _listed_together(asked))]
     asked.take("that diagnoses")
     return [call("model_quality")]

@@ -81,7 +81,9 @@ def _age(asked: Question) -> int | None:
 
 def _is_one(asked: Question) -> bool:
     is_of_risk = asked.has(RISK) or asked.follows(RISK_TOOLS)
-    if asked.has("if remove add swap restore keep gone age_shift") or (is_of_risk and asked.has("aged")):
+    if asked.has("keep restore") and not asked.follows("what_if") and not asked.has("remove add"):
+        return False
+    if asked.has("if remove add swap restore keep age_shift") or (is_of_risk and asked.has("aged gone")):
         return True
     is_one_sentence = not any(part.tag == "stop" for part in asked.parts[:-1])
     may_differ = asked.has(RISK) or asked.says("would") or (asked.follows("what_if") and asked.goes_on)
@@ -114,6 +116,7 @@ def what_if(asked: Question) -> list[Call] | None:
     changes, days = _merged(asked, last, changes, names["keep"]) if adds_up else changes, asked.value("horizon")
     asked.take("if remove add swap keep restore gone not instead change driver raises lowers that those diagnoses age")
     asked.take(f"{RISK} model new highest only compare value again")
+    asked.take("except", asked.says("everything all"))
     # "Without this, or with that" are two questions.
     are_two = asked.has("or") and changes["remove"] and changes["add"] and not adds_up
     variants = [changes | {"add": []}, changes | {"remove": []}] if are_two else [changes]
@@ -125,11 +128,13 @@ def _outcomes(asked: Question, named: list[str]) -> list[str | None] | None:
     if named:
         are_targets = all(asked.state.resources.diseases.resolve(name).target for name in named)
         return [*dict.fromkeys(named)] if are_targets or (asked.has(RISK) and len(named) == 1) else None
+    if asked.state.disease and not asked.last and asked.has("that"):
+        return [asked.state.disease]
     if asked.follows(RISK_TOOLS) and not (asked.follows("top_risks summary") or asked.has("risks")):
         return [
             *dict.fromkeys(str(made.arguments["disease"]) for made in asked.last if "disease" in made.arguments)
         ] or [None]
-    return [asked.state.disease if asked.has("that") and asked.has("risk") else None]
+    return [asked.state.disease if asked.has("that") and asked.has("risk modal") else None]
 
 
 def _merged(asked: Question, last: dict[str, Any], new: dict[str, Any], kept: list[str]) -> dict[str, Any]:

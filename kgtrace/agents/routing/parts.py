@@ -37,7 +37,11 @@ _SPELLED = [
         r"\blet['\u2019]?s\b": "let us",
         r"['\u2019](s|d|ll|ve|re|m)\b": "",
         r"\bw/o\b": "without",
-        r"\bw/": "with ",
+        r"\bw/d\b": "withdrawal",
+        r"\bw/|\bw ": "with ",
+        r"\badm(s?)\b": r"admission\1",
+        r"^y\W*$": "why",
+        r"^# ?(?=[a-z])": "how many ",
         r"\b(h/o|hx|s/p)\b": "history",
         r"\by[/.]o\b\.?": "yo",
         r"\bf/u\b": "follow up",
@@ -209,6 +213,15 @@ class Reader:
             r"[a-z]{3,}", " ".join([*(p.pattern for p in _roles().values()), *tests_by_name(), *concepts()])
         )
         return dict.fromkeys([*asking, *self._diseases.words])
+
+    def is_everyday(self, word: str) -> bool:
+        return word in self._resources.context.vectors.whole_words and word not in self._words_of_illnesses
+
+    @cached_property
+    def _words_of_illnesses(self) -> set[str]:
+        """Of ICD-9's short titles, without the external causes, which hold much everyday English."""
+        own = (title for code, title in titles("icd9").items() if code < "8" and len(code) < 5)
+        return set(re.findall(r"[a-z]+", " ".join(own).lower()))
 
     def _is_in_titles(self, word: str) -> bool:
         """In the British spelling too."""

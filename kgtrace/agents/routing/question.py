@@ -19,7 +19,7 @@ from kgtrace.tools.periods import During
 from kgtrace.tools.searching import entries_of
 
 # These join the other parts. They may help to choose a reading, and need no account.
-GLUE = tags_in("filler comma stop and or with of at she have what_is also same modal given open")
+GLUE = tags_in("filler comma stop and or with of at she have what_is also same modal given open they")
 RISK = "risk risks at_risk_of"
 RISK_TOOLS = "risk top_risks explain what_if risk_over_time model_quality summary"
 _MOST_NAMES = 6
@@ -142,7 +142,12 @@ class Question:
             return {"visits": [visits[0].number]} if len(visits) == 1 else period
         if not period and state.day and self.take("that_day"):
             return {"since": state.day, "until": state.day}
+        if not period and self.last and self.places("same_period"):
+            period = {name: value for name, value in self.last[-1].arguments.items() if name in During.model_fields}
+            self.take("same_period", period)
         if not period and (self.take("then") or (self.ends_with("then") and state.visits)):
+            if len(state.calendar) == 1:
+                return {}
             if len(state.visits) != 1:
                 raise UnclearError('Which visit do you mean? Ask with its number or its date, as in "at visit 2".', "")
             return {"visits": state.visits}

@@ -5,7 +5,7 @@ user is told which, since an answer to the rest would be an answer to another qu
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -14,10 +14,10 @@ from pydantic import JsonValue
 from kgtrace.agents.routing import of_cohort, of_graph, of_record, of_risk, of_typed, of_what_if
 from kgtrace.agents.routing.parts import Part, Reader, tags_in
 from kgtrace.agents.routing.question import GLUE, RISK_TOOLS, Question, Reading, call
+from kgtrace.agents.routing.sentences import clauses, joined, without_asides
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Outcome, UnclearError
 from kgtrace.evidence.sentences import capitalised, listing
-from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
 from kgtrace.llm.interface import Call
 from kgtrace.tools.chat_state import ChatState
@@ -46,7 +46,6 @@ _ORDINALS = {"first": 0, "1": 0, "former": 0, "second": 1, "2": 1, "third": 2, "
 _FILLER = stems("one mean meant i please sorry oh yes no that option number it was about ok let go with after want")
 # The argument that names the disease, where that is not `disease`.
 _NAMED_BY = {"neighbors": "node", "paths": "target", "record": "search"}
-_NAMES = ("name", "unknown", "test")
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,10 @@ def asking(unclear: UnclearError, calls: Sequence[Call]) -> Plan:
     return Plan(outcome="asked", reply=str(unclear), choices=choices)
 
 
+def _about(named: Part) -> Call:
+    return call("measurements", tests=[named.text]) if named.tag == "test" else call("record", search=named.text)
+
+
 def _same_again(asked: Question) -> list[Call] | None:
     """The last question, for another disease."""
     is_bare = {part.tag for part in asked.parts} <= tags_in("name stop and comma of filler") and len(asked.parts) < 5
@@ -104,7 +107,15 @@ def _same_again(asked: Question) -> list[Call] | None:
 _READINGS: tuple[Reading, ...] = (
     *(of_graph.define, of_graph.source, of_typed.typed_patient, of_risk.quality),
     *(of_cohort.from_list, of_cohort.counting, of_cohort.at_risk, of_what_if.what_if, _same_again),
-    *(of_graph.connection, of_graph.neighbors, of_risk.over_time, of_risk.explain, of_risk.ranking, of_risk.risk),
+    *(
+        of_graph.in_record,
+        of_graph.connection,
+        of_graph.neighbors,
+        of_risk.over_time,
+        of_risk.explain,
+        of_risk.ranking,
+        of_risk.risk,
+    ),
     *(of_record.measurements, of_risk.changes, of_record.summary, of_record.visits),
     *(of_record.family, of_record.entries, of_record.listing),
 )
@@ -144,22 +155,54 @@ class Router:
                 return Plan(tuple(opening))
             if all(part.tag in (*GLUE, "instead", "above", "last") for part in parts):
                 return Plan(tuple(opening))
-        parts, asides = _without_asides(_joined(parts, state))
-        notices += tuple(f'I left aside "{aside}".' for aside in asides)
-        plan = self._read(parts, state, last)
+        plan = self._read(joined(parts, state), state, last)
+        is_chatty = any(part.tag in ("unknown", "family") for part in parts)
+        if (is_chatty or not plan.calls) and (apart := self._read_apart(parts, state, last)):
+            plan, notices = apart, (*notices, *apart.notices)
         plan = replace(
             plan, choices={k: replace(p, calls=(*opening, *p.calls)) if p.calls else p for k, p in plan.choices.items()}
         )
         return replace(plan, calls=(*opening, *plan.calls) if plan.calls else (), notices=notices)
 
+    def _read_apart(self, parts: list[Part], state: ChatState, last: Sequence[Call]) -> Plan | None:
+        """Without its asides. If they name one condition or test, that is what "it" stands for."""
+        question, asides = without_asides(parts)
+        if not asides:
+            return None
+        if (named := self._named_in(asides)) is not None:
+            last, disease = named, next((str(made.arguments.get("search") or "") for made in named), "")
+            state = replace(state, disease=disease or None, visits=(), day=None)
+        plan = self._read(joined(question, state), state, last)
+        # An aside may hold a filter, or a condition of a what-if.
+        if not plan.calls or (
+            named is not None and plan.calls[-1].tool in ("cohort", "patients_at_risk", "enter_patient")
+        ):
+            return None
+        words = re.sub(r" (?=[.,!:])", "", " ".join(part.text for part in asides)).rstrip(".,!:")
+        return replace(plan, notices=(f'I did not take "{words[:120]}" as a part of the question.',))
+
+    def context_after(self, question: str) -> tuple[Call, ...] | None:
+        """What "that" may stand for after a question that got no answer. None where nothing in it could be meant."""
+        parts = self._reader.read(question)[0]
+        is_apart = any(part.tag in tags_in("patients sexes if remove add count unknowable") for part in parts)
+        return () if is_apart else self._named_in(parts)
+
+    def _named_in(self, parts: list[Part]) -> tuple[Call, ...] | None:
+        """A call on the one condition or test that is named. It is empty if there may be several, and None if none."""
+        named = list(dict.fromkeys(part for part in parts if part.tag in ("name", "test")))
+        if len(named) > 1 or any(part.tag == "unknown" and not self._reader.is_everyday(part.text) for part in parts):
+            return ()
+        return (_about(named[0]),) if named else None
+
     def _read(self, parts: list[Part], state: ChatState, last: Sequence[Call]) -> Plan:
         """As one question, or else as several, each of which must be understood."""
         whole = self._read_one(parts, state, last)
+        several = [clause for clause in clauses(parts) if any(part.tag not in GLUE for part in clause)]
         # A question on the record takes no cue from its clauses, and would lose "and what was coded?".
-        if (whole.calls and whole.calls[-1].tool not in _OF_RECORD) or len(clauses := list(_clauses(parts))) < 2:
+        if (whole.calls and whole.calls[-1].tool not in _OF_RECORD) or len(several) < 2:
             return whole
         calls: list[Call] = []
-        for clause in clauses:
+        for clause in several:
             if not (plan := self._read_one(clause, state, last)).calls:
                 return whole
             calls, last = [*calls, *(made for made in plan.calls if made not in calls)], plan.calls
@@ -234,75 +277,6 @@ class Router:
         if len(names) == 1 and not rest and options[0] in repr(calls):
             return asking(UnclearError("", options[0], tuple(names)), calls).choices[names[0]]
         return None
-
-
-def _joined(parts: list[Part], state: ChatState) -> list[Part]:
-    """Names and unknown words that stand together are one phrase. It counts only if a title of the record has it."""
-    joined: list[Part] = []
-    for is_name, group in groupby(parts, lambda part: part.tag in _NAMES and part.value != "code"):
-        run = list(group)
-        tags, text = {part.tag for part in run}, " ".join(part.text for part in run)
-        is_apart = not is_name or (len(run) == 1 and "unknown" not in tags) or tags == {"test"}
-        joined += run if is_apart else [Part(_in_titles(text, state), text, "names" if tags != {"unknown"} else None)]
-    return joined
-
-
-def _without_asides(parts: list[Part]) -> tuple[list[Part], list[str]]:
-    """A sentence such as "Covering for a colleague." asks nothing, and holds no name, number, time or negation."""
-    kept, asides, sentence = list[Part](), list[str](), list[Part]()
-    for part in parts:
-        sentence.append(part)
-        if part.tag == "stop":
-            tags = {each.tag for each in sentence if each.value is None} | {"name" for each in sentence if each.value}
-            if (
-                part.text in ".:!"
-                and part is not parts[-1]
-                and "unknown" in tags
-                and tags <= {*GLUE, "unknown", "that"}
-            ):
-                asides.append(" ".join(each.text for each in sentence[:-1]))
-            else:
-                kept += sentence
-            sentence = []
-    return [*kept, *sentence], asides
-
-
-def _in_titles(text: str, state: ChatState) -> str:
-    """`words` or `test` where an entry of the patient's has them all, and else `unknown`."""
-    wanted, position = stems(text), state.current.position if state.current else None
-    if not wanted or position is None or len(text) < 5:
-        return "unknown"
-    for kind in ("diagnosis", "drug", "procedure", "measurement"):
-        # Measurements can take long to read, so an unknown word is no reason to.
-        entries = state.patient.chart.entries if kind == "measurement" else state.entries(kind) or ()
-        if any(event.kind == kind and wanted <= stems(affirmed(event.title or "")) for event, _ in entries):
-            return "test" if kind == "measurement" else "words"
-    return "unknown"
-
-
-def _clauses(parts: list[Part]) -> Iterator[list[Part]]:
-    clause: list[Part] = []
-    for at, part in enumerate(parts):
-        follows = parts[at + 1].text.split()[0] if at + 1 < len(parts) else ""
-        starts_anew = part.tag in ("and", "comma") and follows in (
-            "what",
-            "how",
-            "why",
-            "when",
-            "is",
-            "does",
-            "did",
-            "has",
-            "which",
-            "who",
-            "was",
-        )
-        if part.tag == "stop" or starts_anew:
-            yield from [clause] * any(each.tag not in GLUE for each in clause)
-            clause = []
-        else:
-            clause.append(part)
-    yield from [clause] * any(each.tag not in GLUE for each in clause)
 
 
 def _phrases(parts: list[Part], left: list[Part]) -> list[str]:

@@ -5,14 +5,14 @@
 # What the chat declines
 advice: |-
   should (i|we|she|he|they|this patient|the patient|you)|should (her|his|their)|shall (i|we)|ought|prescribe|prescribing|
-  recommend(ed|ations?)?|advi[cs]e|suggest|treat|treating|manage|management|titrate|start(ing)? (her|him|them) on|restart|
+  recommend(ed|ations?)?|advi[cs]e|suggest|treat|treating|manage|management|titrate|start(ing)? (her|him|them) on|restart|transfuse|anticoagulate|optimal|alright to|
   (is it|be) (safe|ok|okay|appropriate|worth)|safe|contraindicated|would you (stop|start|give|use|aim|do|choose|pick|hold|continue|anticoagulate|change)|candidate|
   (does|do|will|would) (she|he|they|we|i|the patient|this patient) need|prevent|refer|care plan|
   (can|could|do) (i|we) (give|stop|start|use|discharge|send|hold|order|lower|reduce|do)|best (drug|treatment|therapy|medication)|
   what (dose|to do|to give)|(right|better|best) (for|choice)|first line|go home|ok(ay)? to|be discharged|workup|next steps?|interact(s|ions?)?|diet|
   (treatment|therapy) (for|options?|plan)
 unknowable: |-
-  notes? (say|said)|(discharge|progress|clinic|nursing|consult|op|operative) (notes?|summary|letter)|reports?|letter|
+  notes? (say|said)|(discharge|progress|clinic|nursing|consult|op|operative) (notes?|summary|letter)|(the|her|his|a|path|echo|radiology|last) reports?|letter|
   mri|ct|cxr|x ray|xray|ecg|ekg|imaging|scans|(a|the) scan|ultrasound|pathology|histology|cultures?|sensitivities|exam|examination|
   (real|full|her|his) name|address|phone( number)?|next of kin|proxy|insurance|costs?|appointment date|occupation|
   life expectancy|prognosis|survive|survival|mortality|to live|will (she|he|they) (die|live)|dying|of death|readmission risk|
@@ -34,19 +34,19 @@ risk: |-
   risk( (score|estimate|figure|number|level|prediction))?|at risk|chances?|odds|probability|likelihood|likely|probable|unlikely|
   prediction|predicted|predicts?|estimated?|(increased|elevated|raised) risk|possibility|prone|susceptible|liable|go on to (get|develop)|(worried|concerned) (should|do) (i|we)( need to)? be|expect|forecast|percent|percentage|scores?|figure|the number|that number|a number|
   (will|could|might|going to|gonna)( (she|he|they|the patient|this patient))? (get|develop|have|end up with|be coded with|be diagnosed with)|
-  (heading|headed) (for|toward|towards)|flagged|danger|quantify|put a number on|ends? up with|come back with|see coming|on the horizon|model output|on the cards|should (i|we) (be worried|worry|be concerned|watch)
+  (heading|headed) (for|toward|towards)|flagged|danger|quantify|put a number on|ends? up with|come back with|see coming|on the horizon|model output|on the cards|should (i|we) (be (most )?worried|worry|be concerned|watch)|comes? down with|go into|happen again
 risks: risks|estimates|red flags|predictions|probabilities|risk (profile|assessment|overview|summary|list)|concerns|worries|dangers|threats|likeliest|outlook
 why: |-
   why|how come|explain|explanation|reasons?|reasoning|rationale|justify|break( it| that)? down|breakdown|walk me through|
   based on|basis|behind|evidence|what makes|account(s|ing)? for|how did you (get|arrive at)|elaborate|tell me more|
-  more details?|makes you (think|say)|go into|speaks for|make the case|arguments?|argues?( for)?|grounds|unpack|logic|attributions|support(s|ing)?
+  more details?|makes you (think|say)|explanations|speaks for|make the case|arguments?|argues?( for)?|grounds|unpack|logic|attributions|support(s|ing)?
 driver: |-
   drivers?|driv(es?|ing)|driven by|contribut(es?|ing|ors?|ions?)|factors?|matters?|role|share|weighs? (in|most)|
   influenc(es?|ing)|affect(s|ing)?|impact|effect|responsible|part (does|did)|plays?|counts? (for|towards?)|culprit
-because: because of|due to|down to|comes? from (her|his|their)
+because: attributable to|explained by|accounted for by|because of|due to|down to|comes? from (her|his|their)
 raises: rais(e|es|ing)|push(es|ing)?( it| that| this)? up|push(es|ing)?|increases|increasing (it|the|her|his)|driv(es?|ing)( it)? up|elevates
 lowers: |-
-  lowers|lowering|reduc(es|ing)|against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
+  lowers|lowering|reduc(es|ing)|((speaks?|counts?|argues?|weighs?|evidence|points?|arguments?) )?against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
   (pull|pulls|pulling|bring|brings|bringing|keep|keeps|keeping|push|pushes|pushing|drives?|driving)( it| that| this)? down|
   pull(s|ing)?|keeping|dragging|holding|pertinent negatives|less likely|counter ?(evidence|arguments?)|not higher|so low
 peers: |-
@@ -59,7 +59,7 @@ new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(d
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
   sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
-  believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
+  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
 
@@ -84,26 +84,27 @@ except: other than|apart from|besides|except|aside from|else
 
 # Order and time
 highest: |-
-  highest|greatest|biggest|largest|top|most|main|mainly|major|max|maximum|maximal|peak(ed|s)?|leading|chief|key|principal|primary|
+  highest|greatest|biggest|largest|top|most|main|mainly|major|max|maximum|maximal|peak(ed|s)?|leading|chief|key|principal|primary|how high did|
   strongest|riskiest|headline|important|highest to lowest|descending( order)?|high risk|higher risk
-lowest: lowest|least|smallest|min|minimum|nadir|bottom|trough|low risk|safest
+lowest: how low did|lowest|least|smallest|min|minimum|nadir|bottom|trough|low risk|safest
 worst: worst
 rank: rank(s|ed|ing)?|sort(ed)?|order(ed)?|stratify|shortlist|in order
-first: first|initial(ly)?|earliest|originally|onset|on admission|admission value
+first: first|initial(ly)?|earliest|originally|onset|on (admission|arrival|presentation)|admission value
 last: last|latest|most recent(ly)?|recent(ly)?|current(ly)?|newest|at present|today|right now|still|active
 when: |-
   when|dates?|since when|how long (has|have|ago)|what (date|year|day)|which (date|year|day)|how far back|start(ed)?|began|time
 then: |-
-  (that|the same|same|said) (admission|stay|visit|hospitali[sz]ation|encounter|time|episode|period)|at the time|back then|
+  (that|the same|same|said) (long |same )?(admission|admit|stay|visit|hospitali[sz]ation|encounter|time|episode)|while (she|he) was (there|in)|at the time|back then|
   during that|around then|at that point
+same_period: (that|the same|same) (period|window|interval)
 that_day: (that|the same|same) (day|date)
 trend: |-
-  trend(s|ed|ing)?|over time|trajectory|time ?(line|course)|course|evolution|evolved|plot|graph (it|that)|over the years|serial|
+  trend(s|ed|ing)?|over time|trajectory|time ?(line|course)|course|evolution|evolved|plot|graph (it|that)|(gone )?over the years|progression|been doing|been running|as the admissions go by|serial|
   (across|over|between|through|by|at each|at every|for each|each|per) (the |her |his |all |all the |all her |all his )?(admissions?|visits?|stays?|encounters?)|
   all( the| her| his)? (values|results|readings)|values|readings|visit to visit|admission to admission
 change: |-
   chang(e|ed|es|ing)|moved?|moves|moving|differ(s|ent|ence|ences)?|delta|diff|(gone|going|went|go|goes|come|came) (up|down)|up or down|
-  risen|rose|rising|rise|fallen|fell|falling|increas(e|ed|ing)|decreas(e|ed|ing)|improv(e|ed|ing)|worse(n|ned|ning)?|better|
+  risen|rose|rising|rise|fallen|fall|fell|falling|increas(e|ed|ing)|decreas(e|ed|ing)|improv(e|ed|ing)|worse(n|ned|ning)?|better|
   progress(ed)?|stable|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
 since_last: |-
   (since|than|vs|versus|compared (to|with)) (the |her |his |their )?(last|previous|prior) (time|visit|admission|stay|encounter|appt|appointment|consultation|discharge|one)|
@@ -114,7 +115,7 @@ count: how many( times)?|how often|number of|count|how frequently|proportion|wha
 # The record
 have: |-
   has|have|had|having|got|get|gets|getting|ever|history( of)?|coded|documented|recorded|diagnosed|known|on (file|record)|
-  (in|on) (the|her|his|their|this) (record|records|chart|file|notes|problem list|history)|record|records|chart|listed|noted|entered|mention(ed)?|
+  (in|on) (the|her|his|their|this) (record|records|chart|file|notes|problem list|history)|record|records|chart|listed|noted|entered|mention(ed)?|labell?ed|administered|collected|sent|obtained|exposed to|exposure|giving|gave|placed|put in|started on|diagnose|(go|went|been) on|landed|experienced|evidence of|
   suffers?( from)?|suffered|carry|carries|already|previous(ly)?|prior|past|receiv(e|ed|es|ing)|given|tak(e|es|en|ing)|took|prescribed|
   us(e|es|ed|ing)|undergo(ne)?|underwent|done|performed|treated with|has (anyone|anybody) ever|written|appears?|need(ed)?|requir(e|ed)|involv(e|ed|ing)|include(d)?|
   checked|measured|drawn|tested|develop(s|ed|ing)?|become|became|background of|present|positive|exposure to|came with
@@ -123,32 +124,32 @@ diagnoses: |-
   diagnosed with|wrong with
 detail: stage|types?|kinds?|sort of|form|systolic or diastolic|type 1 or( type)? 2|t1 or t2
 drugs: drugs?|meds?|medications?|medicines?|prescriptions?|rx|pills|med list|treats|treatments?
-procedures: procedures?|operations?|operated( on)?|surger(y|ies)|surgical|interventions?|ops
+procedures: procs|procedures?|operations?|operated( on)?|surger(y|ies)|surgical|interventions?|ops
 labs: labs?|lab (results|values|work|tests)|laboratory( values| results| tests)?|bloods|blood (work|tests)|bloodwork|measurements|tests
-value: value|levels?|results?|reading|numbers|range|concentration|panel
-abnormal: abnormal(ities)?|out of range|high|low|elevated|raised|normal|deranged|within range
+value: (mean|average) value|value|levels?|results?|reading|numbers|range|concentration|panel
+abnormal: abnl|abnormal(ities)?|out of range|high|low|elevated|raised|normal|deranged|within range
 above: above|over|greater than|more than|higher than|exceed(s|ed|ing)?|at least
 below: below|under|less than|lower than|fewer than
 family: family( history)?( of)?|fhx?|mother|father|brother|sister|parents?|relatives?|runs in the family|mum|mom|dad|daughter|son|husband|wife|siblings?
 summary: |-
-  summar(y|i[sz]e)|overview|one liner|tell me about|who is (this|she|he)|who am i looking at|sum (\w+ )?up|rundown|run down|brief me|recap|
+  summar(y|i[sz]e)( the data)?|overview|one liner|tell me about|who is (this|she|he)|who am i looking at|sum (\w+ )?up|rundown|run down|brief me|recap|
   snapshot|synopsis|pmhx?|(past )?medical history|background|story|handover|big picture|(chronic|active|main|major) (conditions|illnesses|diseases|problems|issues|comorbidities)|
-  catch me up|gist|nutshell|describe|what do (we|you) know about
+  catch me up|bring me up to speed|short version|long term (conditions|illnesses|problems)|gist|nutshell|describe (her|him|this patient|the patient)|what do (we|you) know about
 age: age|how old|aged|old
 sex: sex|gender|male or female|man or (a )?woman|demographics
 alive: alive|living|dead|died|deceased|passed away|deaths?
 visit: |-
-  visits?|admissions?|admitted|admits?|stays?|hospitali[sz](ations?|ed)|encounters?|(in|to) (the )?hospital|inpatient|seen|discharged?|
-  readmi(tted|ssions?)|(come|came|been|brought (her|him)|bring (her|him)) (in|back)|bounce back|present(ed|ation|ations)|times
-length: how long|length of|los|how many (days|nights)|days|longest|duration|how soon|gap|interval between|lasted
+  visits?|admissions?|admitted|admits?|stays?|hospitali[sz](ations?|ed)|encounters?|(in|to) (the )?hospital|hospital|inpatient|seen|discharged?|
+  readmi(tted|ssions?)|(come|came|been|brought (her|him)|bring (her|him)) (in|back)|bounced? back( in)?|present(ed|ation|ations)|times
+length: how long|length of|los|how many (days|nights)|days|longest|duration|how soon|interval between|lasted
 happened: happened|went on|going on|occurred
 
 # The cohort
 patients: |-
   patients|people|persons|who|whose|whom|anyone|anybody|everyone|everybody|cohort|dataset|data set|database|population|register|
-  subjects|individuals|ids|which patient|cases|panel of patients|adults|folks|of all our patients|(whole|my) panel|caseload|practice|members
+  subjects|participants|individuals|ids|remaining( patients)?|which patient|cases|panel of patients|adults|folks|of all our patients|(whole|my) panel|caseload|practice|members
 other: others?|else
-ages: (average|mean|median) age|youngest|oldest|age (range|distribution)|size|how (big|large)
+ages: (break (it|that|them) down )?by sex|sex (ratio|breakdown|distribution)|(average|mean|median) age|youngest|oldest|age (range|distribution)|size|how (big|large)
 typed: |-
   someone new|(new|another|different|hypothetical|imaginary|made up) (patient|case|person|admission|record)|(a|my next) (patient|person|man|woman|lady|gentleman) (with|who)|
   someone( else)?|somebody|create( a)?( new)?( patient)?|enter( a)?( new)?( patient)?|type in|input|consider|i have a patient
@@ -169,14 +170,16 @@ genes: genes?|genetics?|genetic|proteins|loci
 source: |-
   sources?|comes? from|came from|where from|provenance|citations?|references?|ref|cite|says who|pmid|paper|backs?( \w+)? up|origin|
   where is (that|this|it) from|which (database|ontology|study)|how do you know
-means: means?|meant( by)?|meaning|defin(e|ition)|stands? for|interpret|term
+means: means?|meant( by)?|meaning|defin(es?|ition)|stands? for|interpret|represents?|term
 what_is: what (is|are)( an?)?
 
 # What refers back
-that: that|this|it|its|(that|this) one|the same|ones?
-those: those|these|them|they|their|both|either|each|(any|which|all) of (those|them|these)
+that: that (procedure|drug|test|outcome|category)|that|this|it|its|(that|this) one|the same|ones?
+they: they|their|themselves
+those: those|these|them|both|either|each|(any|which|all) of (those|them|these)
 she: |-
-  she|he|her|his|him|hers|(this|the|my|our|that|current) (patient|lady|woman|man|gentleman|guy|gent|person|chap|fellow)|patient
+  she|he|her|his|him|hers|himself|herself|patient|
+  (this|the|my|our|that)( (own|poor|dear|young|old|elderly|index|current|open|nice))? (patient|lady|woman|man|gentleman|guy|gent|person|chap|fellow|subject|participant)
 and: and|but
 or: or
 with: with
@@ -184,6 +187,15 @@ of: of|for|about|on|regarding
 at: at|to|is|was|were|be|by
 modal: would|will|could|may|might|next|future|ahead|upcoming|going forward|coming|down the line|soon|later on
 filler: |-
+  that (she|he|you|we|i) (can|could) see|(confirm|verify|know|think|mean|say|sure|true|possible) that|is that right|would you|
+  in plain (words|english|terms)|in simple terms|these days|as things stand|at the moment|along the way|by the way|out of (curiosity|interest)|
+  give or take|or so|a (bit|little)|at the end of|while you( are)? at it|before i forget|fair enough|to be (honest|sure|clear)|i (gather|believe|hope|heard|wonder|suppose|thought|recall|remember)|
+  i would love to know|love|always|honestly|basically|literally|simply|obviously|clearly|certainly|definitely|probably|perhaps|maybe|apparently|officially|
+  formally|explicitly|precisely|essentially|generally speaking|of yours|yours|mine|y and n|y or n|continued|nobody|identify|retrieve|report|return|extract|state|print|
+  output|describe|present me|produce|generate|outline|enumerate|name|quote|verify|determine|assess|evaluate|inspect|search|query|view|lookup|share with me|send|
+  calendar|observed|modell?ed|underlying|respective(ly)?|individual|specific|certain ones|exact|relevant|notable|significant|interesting|
+  dear|goodness|great stuff|lovely|alright|sounds|help me( out)?|let me (know|see)|take me through|talk me through|for me|back to|looking at|we have|
+  running|doing|going|crept|creeps|x|serum|plasma|ever so|even|back in|time points?|for ages|reset|start over|
   a|an|the|in|from|as|into|are|am|been|being|do|does|did|what|which|how|where|there|any|anything|some|something|all|every|
   i|me|we|us|you|your|my|our|please|pls|plz|kindly|(can|could|would|will) you( please)?|(can|could|may) (i|we)( get| have| see)|i would like|can|shall|show|list|give|tell|see|find|display|check|
   look|looks|looking|know|want|like|need to|let|say|says|said|think|according|per|ok|okay|so|um|uh|well|right|now|just|really|actually|

@@ -52,7 +52,7 @@ export class Chat {
   refresh(scrolls = true) {
     const { patient, busy, unsent } = this.thread;
     byId("selected").hidden = !unsent;
-    byId("selected").textContent = `“Why?” now asks about ${unsent}.`;
+    byId("selected").textContent = unsent ? `“Why?” now asks about ${unsent}.` : "";
     byId("chat-title").textContent = patient === null ? "Ask" : patient === this.about.typed ? "Ask about the patient as typed in" : `Ask about ${patient}`;
     byId("send").disabled = Boolean(busy);
     const last = [...this.thread.element.querySelectorAll(".question")].at(-1);
