@@ -9,7 +9,14 @@ if TYPE_CHECKING:
 
 
 class KgtraceError(Exception):
-    """Something the user can put right. The command line prints it and exits 2."""
+    """A mistake that the user can correct, such as a missing file. The command line prints it, and exits with 2.
+
+    Example:
+        >>> try:
+        ...     kgtrace.load_cohort("missing.csv")
+        ... except kgtrace.KgtraceError as error:
+        ...     print(error)
+    """
 
 
 class InputError(KgtraceError):

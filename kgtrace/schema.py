@@ -337,9 +337,21 @@ class Problem(Frozen):
 
 
 class Trace(Frozen):
-    """A line of `traces.jsonl`. It has format 2 where its probability is its `start` times its steps' factors.
+    """The reasoning for one case, and a line of `traces.jsonl`.
 
-    A language model's verdict is whether `best_probability` reaches `yes_from`. `threshold` is the risk model's.
+    It has format 2 where its probability is its `start` times its steps' factors.
+
+    Attributes:
+        steps: The sentences. Each `cites` ids in `codes`, `absent` or `paths`.
+        risk: The risk model's risk, beside its `reference` and `threshold`.
+        probability: The language model's. Its verdict is whether `best_probability` reaches `yes_from`.
+        verdict: True for Yes. None where there is none, which `undecided` or `problems` explains.
+        label: Whether the target was then coded. None where that is not known.
+        problems: What the verifier found wrong.
+
+    Example:
+        >>> trace = kgtrace.read_traces("run")[0]
+        >>> trace.evidence.by_id()[trace.steps[0].cites[0]]
     """
 
     format: int = 1

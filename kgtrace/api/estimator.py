@@ -56,6 +56,7 @@ class RiskEstimator:
         self._predictor: Predictor | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, as in scikit-learn."""
         return dict(self._params)
 
     def set_params(self, **params: Any) -> Self:
@@ -82,6 +83,7 @@ class RiskEstimator:
 
     @property
     def card_(self) -> Card:
+        """The content of `model.json`, once the model is fitted."""
         return self._fitted.model.card
 
     def predict(self, records: Patients, *, people: People = None, all_visits: bool = False) -> pl.DataFrame:

@@ -24,10 +24,20 @@ from kgtrace.settings import MineSettings, Sampling, takes
 
 @takes(MineSettings)
 def mine_graph(patients: Patients, out: str | Path, **options: Any) -> Graph:
-    """Estimate who gets which disease after which, and write it as a graph into the new folder `out`.
+    """Estimate from a cohort which diseases follow which, and write the result as a graph.
 
-    By default it reads the training patients alone, so that the others can test a model that uses the graph.
-    The graph holds no id and no count under 11, and may be shared.
+    By default only the training patients are read, so that the others can test a model that uses the graph.
+
+    Args:
+        patients: A path, a pandas or polars frame, or a cohort from `load_cohort`.
+        out: A new folder for the graph. It holds no id and no count under 11, and may be shared.
+        **options: The flags of `kgtrace graph mine`, such as `name`, `population` and `horizon`.
+
+    Returns:
+        The graph.
+
+    Example:
+        >>> graph = kgtrace.mine_graph("patients.csv", "mined", population="adults of one hospital")
     """
     asked, folder = MineSettings.checked(options), Path(out).expanduser()
     check_output(folder)

@@ -48,10 +48,22 @@ from kgtrace.tools.context import Context
 
 @takes(FitSettings)
 def fit(patients: Patients, graph: AnyGraph = None, out: str | Path | None = None, **options: Any) -> Card:
-    """Fit a risk model into the new folder `out`, and give its `model.json`.
+    """Fit a risk model on the training patients, and choose its thresholds on the validation patients.
 
-    It learns from the training patients and chooses thresholds on the validation patients. Given a
-    `split`, it reads those patients alone, and cross-validates. With no `graph`, it has the atlas alone.
+    Given a `split`, it reads only those patients, and cross-validates.
+
+    Args:
+        patients: A path, a pandas or polars frame, or a cohort from `load_cohort`.
+        graph: A path, or a graph from `load_graph`. Without one, only the atlas is used.
+        out: A new folder for the model.
+        **options: The flags of `kgtrace fit`, such as `targets`, `horizon`, `new_onset` and `with_`.
+
+    Returns:
+        The content of `model.json`: for each target, its events, threshold and held-out AUROC.
+
+    Example:
+        >>> card = kgtrace.fit("patients.csv", out="model", targets="heart-failure", new_onset=True)
+        >>> card.targets["heart-failure"].new_onset.auroc
     """
     asked, folder = FitSettings.checked(options), folder_named(out)
     check_output(folder)
@@ -115,10 +127,21 @@ def _has_a_case(cohort: Cohort) -> str:
 def predict(
     patients: Patients, risk: str | Path, *, graph: Graph | str | Path | None = None, **options: Any
 ) -> pl.DataFrame:
-    """Each living patient's risks at their last visit, at every visit, or `at` a day.
+    """Give each living patient's risks, by default at their last visit.
 
-    The columns are patient_id, visit_id, target, risk, already_has and reference: the risk among people of like age
-    and sex who also lack, or also have, the disease. Where the record cannot support a risk, `reason` says why.
+    Args:
+        patients: A path, a pandas or polars frame, or a cohort from `load_cohort`.
+        risk: The folder that `fit` wrote.
+        graph: A graph that helps to weigh codes which are new to the model.
+        **options: The flags of `kgtrace predict`, such as `all_visits` and `at`.
+
+    Returns:
+        A polars frame with patient_id, visit_id, target, risk, already_has and reference. The reference is the risk
+        among people of like age and sex. Where the record cannot support a risk, `reason` says why.
+
+    Example:
+        >>> risks = kgtrace.predict("patients.csv", "model")
+        >>> risks.filter(already_has=False).sort("risk", descending=True)
     """
     asked = PredictSettings.checked(options)
     if asked.scheduler:

@@ -37,9 +37,22 @@ def trace(
     on_trace: Callable[[Trace], None] | None = None,
     **options: Any,
 ) -> RunSummary:
-    """Write a trace for each case into the folder `out`, or carry on with the run that it holds.
+    """Write a trace for each case. If `out` already holds a part of this run, it is resumed.
 
-    With no `graph`, it has the atlas alone. `on_trace` is called with each new trace as it finishes.
+    Args:
+        patients: A path, or a cohort from `load_cohort`.
+        graph: A path, or a graph from `load_graph`. Without one, only the atlas is used.
+        model: Who writes the traces, such as "vllm/my-model" or "hf/FOLDER". "none" uses no language model.
+        out: The run's folder.
+        on_trace: Called with each new trace as it finishes.
+        **options: The flags of `kgtrace trace`, such as `targets`, `new_onset`, `risk` and `limit`.
+
+    Returns:
+        A summary, with the number of `cases`, and of those that passed the verifier.
+
+    Example:
+        >>> summary = kgtrace.trace("patients.csv", out="run", targets="heart-failure", new_onset=True, limit=20)
+        >>> summary.cases
     """
     folder = folder_named(out)
     RUN_LAYOUT.check(folder, [patients, graph, *options.values()])
@@ -57,13 +70,38 @@ def estimate(
     out: str | Path | None = None,
     **options: Any,
 ) -> Estimate:
-    """The calls and tokens that `trace` would take with these arguments."""
+    """Count the model calls and tokens that `trace` would need. No model is called.
+
+    Args:
+        patients: A path, or a cohort from `load_cohort`.
+        graph: A path, or a graph from `load_graph`. Without one, only the atlas is used.
+        model: The model that would write the traces.
+        out: A run's folder. Cases that it already holds are not counted.
+        **options: The flags of `kgtrace trace`.
+
+    Returns:
+        The counts that `kgtrace trace --dry-run` prints.
+
+    Example:
+        >>> kgtrace.estimate("patients.csv", model="none", targets="heart-failure", limit=20)
+    """
     job = make_job(*job_inputs(patients, graph, model, options))
     return wait_for(lambda: estimate_job(job, Path(out).expanduser() if out else None))
 
 
 def read_traces(run: str | Path) -> list[Trace]:
-    """The traces in a run's folder, or in a traces.jsonl."""
+    """Read the traces of a run.
+
+    Args:
+        run: A run's folder, or its `traces.jsonl`.
+
+    Returns:
+        One `Trace` for each case.
+
+    Example:
+        >>> traces = kgtrace.read_traces("run")
+        >>> [step.text for step in traces[0].steps]
+    """
     return list(iter_traces(Path(run).expanduser()))
 
 

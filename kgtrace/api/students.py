@@ -20,10 +20,21 @@ def distill(
     answers: str | Path | None = None,
     **options: Any,
 ) -> StudentCard | None:
-    """Train a student into the folder `out`, or carry on there, and give its `student.json`.
+    """Train a small model, the student, on a run's traces. If `out` holds an unfinished training, it is resumed.
 
-    `answers` is another run on the same patients, from which it learns its probabilities.
-    Options override the recipe. Under `accelerate launch`, every process but the first gives None.
+    Args:
+        run: The folder of the teacher's run. It needs training and validation cases.
+        out: The student's folder.
+        base: The model to start from: a Hugging Face id, or a folder.
+        recipe: A built-in recipe's name, or a YAML file of settings.
+        answers: Another run on the same patients, from which the student learns its probabilities.
+        **options: The flags of `kgtrace distill`. They override the recipe.
+
+    Returns:
+        The content of `student.json`. Under `accelerate launch`, every process but the first gets None.
+
+    Example:
+        >>> card = kgtrace.distill("run", "student", recipe="smollm2-cpu")  # doctest: +SKIP
     """
     settings = (read_recipe(recipe) if recipe else {}) | options | ({"base": str(base)} if base else {})
     if "base" not in settings:

@@ -36,7 +36,18 @@ if TYPE_CHECKING:
 
 
 class Toolbox:
-    """Tools over one graph. With a model, `link` and `prune` consult it; use `with`, or call `close`."""
+    """The agents' tools on one graph, for use from Python or LangChain.
+
+    Args:
+        graph: A path, or a graph from `load_graph`. Without one, it is the atlas.
+        model: A language model that `link` and `prune` consult. If you give one, use `with` or call `close`.
+        **options: `xrefs`, `synonyms`, `links`, `embedder`, `protocol`, `base_url` and `allow_remote`, as the flags.
+
+    Example:
+        >>> with kgtrace.Toolbox() as tools:
+        ...     print(tools.link("E11.9", "icd10").node)
+        ...     print(tools.paths("obesity", "heart-failure").paths[0].sentence)
+    """
 
     @takes(ToolSettings)
     def __init__(self, graph: Graph | str | Path | None = None, model: str = "none", **options: Any) -> None:
@@ -55,6 +66,7 @@ class Toolbox:
             self._open = stack.pop_all()
 
     def close(self) -> None:
+        """Stop the language model, if there is one."""
         self._open.close()
 
     def __enter__(self) -> Self:
@@ -81,12 +93,15 @@ class Toolbox:
         return self._link([checked_query(text, system) for text in ([codes] if isinstance(codes, str) else codes)])
 
     def neighbors(self, node: str, relation: str | None = None, limit: int = 12) -> Neighborhood:
+        """What the graph joins a node to, the strongest or best known first."""
         return self._call(neighbors, node=node, relation=relation, limit=limit)
 
     def paths(self, source: str, target: str, limit: int = 3) -> Paths:
+        """The best paths from a condition or a drug to a disease, each with a sentence."""
         return self._call(paths, source=source, target=target, limit=limit)
 
     def prune(self, target: str, paths: Sequence[Route], keep: int = PATHS_A_TARGET) -> Paths:
+        """The few of these paths that matter most for the target."""
         return self._call(prune, target=target, paths=paths, keep=keep)
 
     def facts(self, disorder: str, kind: str = "all", limit: int = 10, **filters: object) -> Facts:
@@ -94,9 +109,11 @@ class Toolbox:
         return self._call(facts, disorder=disorder, kind=kind, limit=limit, **filters)
 
     def chains(self, disorder: str, limit: int = 10, **filters: object) -> Chains:
+        """Chains of findings from papers that lead to a disorder."""
         return self._call(chains, disorder=disorder, limit=limit, **filters)
 
     def record(self, search: str | None = None, limit: int = 12) -> RecordPage:
+        """The patient's codes, or those that fit `search`. It needs `for_patient`."""
         return self._call(record, search=search, limit=limit)
 
     def verify(

@@ -46,10 +46,19 @@ _OTHER_EVENTS = (
 def load_cohort(
     path: str | Path | DataFrame, *, people: str | Path | DataFrame | None = None, **options: Any
 ) -> Cohort:
-    """Read patients in any layout that kgtrace knows, or from a pandas or polars frame.
+    """Read patients once, so that several calls can use them.
 
-    A frame has the columns of a plain table. `people`, a file or a frame, has a row a person. `system` serves rows
-    that name none. For example: `load_cohort(events, people=people, with_="measurements")`.
+    Args:
+        path: A file or folder in any layout that kgtrace knows, or a pandas or polars frame of a plain table.
+        people: A file or a frame with a row for each person: sex, birth, and the start and end of observation.
+        **options: The flags of `kgtrace cohort`, such as `horizon` and `new_onset`. `--with` is `with_`.
+
+    Returns:
+        A cohort, which every function takes in place of a path.
+
+    Example:
+        >>> cohort = kgtrace.load_cohort("patients.csv", new_onset=True)
+        >>> len(cohort)
     """
     settings = LabelSettings.checked(options)
     return read_cohort(path, settings, design_of(settings), people)

@@ -247,9 +247,17 @@ def atlas() -> Graph:
 
 
 def load_graph(path: str | Path = ATLAS) -> Graph:
-    """Open a kg.csv[.gz], a built graph folder, a bolt:// address, or `atlas`, which ships with kgtrace.
+    """Open a knowledge graph. A kg.csv is converted to arrays in the cache folder the first time.
 
-    A kg.csv is read into arrays in the cache folder the first time.
+    Args:
+        path: A kg.csv or kg.csv.gz, a built graph folder, a bolt:// address, or "atlas", which ships with kgtrace.
+
+    Returns:
+        A graph, which every function takes in place of a path.
+
+    Example:
+        >>> graph = kgtrace.load_graph("atlas")
+        >>> next(iter(graph.shortest_paths("gout", "heart failure"))).nodes
     """
     store: Store
     if str(path).lower() == ATLAS and not Path(path).exists():

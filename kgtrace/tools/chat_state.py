@@ -94,10 +94,10 @@ class ChatState(ToolState):
         if cohort is None or position is None:
             return super().calendar
         known = cohort.known_at(position, self.resources.history)[::-1]
-        spans = cohort.details(known)["start", "end"].rows()
+        spans, ages = cohort.details(known)["start", "end"].rows(), cohort.details(known)["age"]
         days = [[time.date() if isinstance(time, datetime) else None for time in span] for span in spans]
         return [
-            Visit(number, start, end, cohort.codes(at)[0])
+            Visit(number, start, end, cohort.codes(at)[0], ages[number - 1])
             for number, (at, (start, end)) in enumerate(zip(known, days, strict=True), 1)
         ]
 

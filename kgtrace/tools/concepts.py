@@ -35,6 +35,11 @@ def concepts() -> dict[str, Disease]:
     return found
 
 
+def drugs_for(condition: str) -> str | None:
+    """The name of the class that is usually given for it."""
+    return next((name for name, fields in _listed("concepts").items() if condition in fields.get("for", ())), None)
+
+
 def concept_named(words: str) -> Disease | None:
     """One of `concepts.yaml`, or a single drug."""
     name = spelling(words)

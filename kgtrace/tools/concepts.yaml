@@ -2,6 +2,7 @@
 #
 # names               Further names for it.
 # icd9, icd10         Prefixes of diagnosis codes. A history code among them counts as the past.
+# for                 The conditions for which a class of drugs is usually given.
 # drugs, procedures   A pattern for the titles of these entries.
 
 # Families of illness
@@ -27,7 +28,7 @@ fracture: {names: [fractures, fx, broken bone, broken bones], icd9: 80 81 82 733
 falls: {names: [a fall], icd9: E880 E881 E882 E883 E884 E885 E886 E888 V1588, icd10: W0 W10 W11 W12 W13 W14 W15 W16 W17 W18 W19 R296 Z9181}
 infection: {names: [infections], icd9: 00 01 02 03 04 05 06 07 08 09 10 11 12 13 320 421 48 567 590 5990 681 682 7300 7301 7302 7907 9959 9966 99731 9985, icd10: A B G00 I33 J09 J1 J95851 K65 L02 L03 M86 N10 N390 R7881 T814 T826 T827 U07}
 bleeding: {names: [bleed, bleeds, hemorrhage], icd9: 430 431 432 4590 4560 45620 5307 53021 5310 5314 5320 5324 53783 56202 56203 56212 56213 5693 56985 578 5997 7847 7863 852 853 9981 2851, icd10: I60 I61 I62 I8501 I8511 K226 K250 K254 K260 K264 K31811 K5521 K5731 K625 K661 K920 K921 K922 R04 R31 R58 S064 S065 S066 D62 D6832}
-diabetic ketoacidosis: {names: [dka], icd9: 2501 2491, icd10: E081 E091 E101 E111 E131}
+diabetic ketoacidosis: {names: [dka, ketoacidosis], icd9: 2501 2491, icd10: E081 E091 E101 E111 E131}
 hyperosmolar hyperglycemic state: {names: [hhs, honk], icd9: 2502 2492, icd10: E080 E090 E110 E130}
 clostridioides difficile infection: {names: [c diff, cdiff, c difficile, cdi], icd9: 00845, icd10: A047}
 MRSA: {icd9: 04112 03812 48242 V0254 V1204, icd10: A4102 A4902 B9562 J15212 Z22322 Z8614}
@@ -46,6 +47,8 @@ varices: {names: [esophageal varices], icd9: 4560 4561 4562, icd10: I85 I864}
 fever: {names: [fevers], icd9: 7806, icd10: R50}
 suicidality: {names: [suicidal, suicide, suicidal ideation, suicide attempt, self harm], icd9: V6284 E95, icd10: R45851 T1491 X7 X80 X81 X82 X83 Z915}
 diabetic complications: {names: [diabetes complications, dm complications], icd9: 2501 2502 2503 2504 2505 2506 2507 2508 2509 3572 3620, icd10: E101 E102 E103 E104 E105 E106 E108 E110 E111 E112 E113 E114 E115 E116 E118}
+blood clots: {names: [clot, clots, thrombosis], icd9: 4151 444 451 452 453 V1251 V1255, icd10: I26 I74 I80 I81 I82 Z8671}
+Sjogren syndrome: {names: [sjogren, sjogrens], icd9: 7102, icd10: M350}
 
 # Statuses
 allergies: {names: [allergy, allergic, drug allergy, drug allergies], icd9: V14 V150, icd10: Z88 Z910}
@@ -67,7 +70,7 @@ a pacemaker or defibrillator: {names: [pacemaker, ppm, defibrillator, aicd, pace
 valve replacement: {names: [valve replaced, avr, mvr, tavr, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
 a transplant: {names: [transplant, transplanted, organ transplant], icd9: V420 V421 V426 V427 V428, icd10: Z940 Z941 Z942 Z943 Z944 Z948, procedures: transplant}
 amputation: {names: [amputations, bka], icd9: V496 V497, icd10: Z89, procedures: amputation|^detachment}
-tracheostomy: {names: [trach], icd9: V440 V550 5190, icd10: Z930 Z430 J950, procedures: tracheostomy|bypass trachea}
+tracheostomy: {names: [trach, trached], icd9: V440 V550 5190, icd10: Z930 Z430 J950, procedures: tracheostomy|bypass trachea}
 gastrostomy: {names: [feeding tube, peg, g tube, peg tube], icd9: V441 V551 5364, icd10: Z931 Z431 K942, procedures: gastrostomy|feeding device into stomach}
 transfusion: {names: [transfused, transfusions, blood transfusion], procedures: transfusion}
 biopsy: {names: [biopsies, biopsied], procedures: "biopsy|^(excision|extraction) .*diagnostic"}
@@ -82,7 +85,7 @@ cholecystectomy: {names: [chole, lap chole, gallbladder removed, gallbladder out
 appendectomy: {procedures: appendectomy|resection of appendix}
 hysterectomy: {icd9: V8801 V8802, icd10: Z90710 Z90711, procedures: hysterectomy|resection of uterus}
 joint replacement: {names: [arthroplasty], icd9: V436, icd10: Z966, procedures: (hip|knee|shoulder) replacement|replacement of .*joint}
-bronchoscopy: {names: [bronch], procedures: bronchoscopy|biopsy of bronchus|(lung|bronchus|tracheobronchial).*opening endoscopic}
+bronchoscopy: {names: [bronch, bronched], procedures: bronchoscopy|biopsy of bronchus|(lung|bronchus|tracheobronchial).*opening endoscopic}
 paracentesis: {procedures: abdominal drainage|drainage of peritoneal cavity}
 thoracentesis: {procedures: thoracentesis|drainage of .*pleural cavity}
 a central line: {names: [central line, picc, cvc], procedures: venous catheter|infusion device into .*(vena cava|jugular|subclavian|atrium)}
@@ -90,6 +93,9 @@ a vena cava filter: {names: [ivc filter], procedures: interruption of the vena c
 cardioversion: {names: [cardioverted], procedures: cardioversion|countershock|restoration of cardiac rhythm}
 electroconvulsive therapy: {names: [ect], procedures: electroshock|electroconvulsive}
 parenteral nutrition: {names: [tpn], procedures: parenteral infusion of concentrated|nutritional substance into .*vein}
+ablation: {names: [ablated], procedures: ablation|destruction of conduction|destruction of other lesion or tissue of heart}
+endarterectomy: {names: [carotid endarterectomy, cea], procedures: endarterectomy|extirpation of matter from .*carotid}
+bowel resection: {names: [colectomy], procedures: "colectomy|sigmoidectomy|(resection|excision) of (.*intestine|.*colon|ileum|jejunum|cecum)(?!.*diagnostic)"}
 
 # Classes of drug
 anticoagulation: {names: [ac, anticoagulant, anticoagulants, anticoagulated, blood thinner, blood thinners], icd9: V5861, icd10: Z7901, drugs: "warfarin|xaban|gatran|parin(?!.*(flush|dwell|lock))|parinux|argatroban|bivalirudin"}
@@ -98,35 +104,35 @@ antiplatelets: {names: [dapt, antiplatelet, antiplatelet therapy], icd9: V5863 V
 aspirin: {names: [asa], icd9: V5866, icd10: Z7982, drugs: aspirin|acetylsalicylic}
 insulin: {icd9: V5867, icd10: Z794, drugs: insulin|glargine|lispro}
 statins: {names: [statin], drugs: vastatin}
-lipid-lowering drugs: {names: [cholesterol drugs, cholesterol meds, lipid lowering therapy], drugs: vastatin|ezetimibe|fibr(ate|ozil)|ocumab|cholestyramine}
+lipid-lowering drugs: {for: [hyperlipidemia], names: [cholesterol drugs, cholesterol meds, lipid lowering therapy], drugs: vastatin|ezetimibe|fibr(ate|ozil)|ocumab|cholestyramine}
 beta blockers: {names: [beta blocker, betablocker, bb, beta blockade], drugs: '(?<!tim)olol|vedilol|labetalol|sotalol'}
 ACE inhibitors: {names: [ace inhibitor, acei, ace i, ace], drugs: 'pril(at)?\b'}
 angiotensin receptor blockers: {names: [arb, arbs], drugs: sartan}
 calcium channel blockers: {names: [calcium channel blocker, ccb, ccbs], drugs: dipine|diltiazem|verapamil}
 diuretics: {names: [diuretic, water pill, water pills], drugs: semide|bumetanide|thiazide|chlorthalidone|indapamide|metolazone|spironolactone|eplerenone|amiloride|triamterene|acetazolamide}
-antihypertensives: {names: [antihypertensive, bp meds, blood pressure meds, blood pressure medication, blood pressure medications], drugs: 'pril(at)?\b|sartan|(?<!tim)olol|vedilol|labetalol|dipine|diltiazem|verapamil|thiazide|chlorthalidone|indapamide|hydralazine|clonidine|doxazosin|spironolactone'}
+antihypertensives: {for: [hypertension], names: [antihypertensive, bp meds, blood pressure meds, blood pressure medication, blood pressure medications], drugs: 'pril(at)?\b|sartan|(?<!tim)olol|vedilol|labetalol|dipine|diltiazem|verapamil|thiazide|chlorthalidone|indapamide|hydralazine|clonidine|doxazosin|spironolactone'}
 antiarrhythmics: {names: [antiarrhythmic], drugs: darone|flecainide|propafenone|sotalol|dofetilide|digoxin}
-diabetes drugs: {names: [diabetes meds, diabetes medications, diabetes medication, diabetic meds, antidiabetics, hypoglycemics], icd9: V5867, icd10: Z794 Z7984, drugs: insulin|glargine|formin|gliptin|gliflozin|glutide|glitazone|glipizide|glyburide|glimepiride|gliclazide|glinide}
+diabetes drugs: {for: [diabetes mellitus, type 2 diabetes, type 1 diabetes], names: [diabetes meds, diabetes medications, diabetes medication, diabetic meds, antidiabetics, hypoglycemics], icd9: V5867, icd10: Z794 Z7984, drugs: insulin|glargine|formin|gliptin|gliflozin|glutide|glitazone|glipizide|glyburide|glimepiride|gliclazide|glinide}
 SGLT2 inhibitors: {names: [sglt2, sglt2 inhibitor, sglt2i], drugs: gliflozin}
-antibiotics: {names: [antibiotic, abx, antimicrobials], drugs: "mycin|micin|cillin|floxacin|cycline|\\bce(f|ph)[a-z]{4}|penem|metronidazole|sulfameth|trimethoprim|linezolid|nitrofurantoin|aztreonam|amikacin|rifa(mp|xi)|bactam|colistin"}
+antibiotics: {for: [infection, sepsis, pneumonia, urinary tract infection], names: [antibiotic, abx, antimicrobials], drugs: "mycin|micin|cillin|floxacin|cycline|\\bce(f|ph)[a-z]{4}|penem|metronidazole|sulfameth|trimethoprim|linezolid|nitrofurantoin|aztreonam|amikacin|rifa(mp|xi)|bactam|colistin"}
 antifungals: {names: [antifungal], drugs: conazole|fungin|amphotericin|nystatin|clotrimazole}
 steroids: {names: [steroid, systemic steroids, corticosteroids, corticosteroid], icd9: V5865, icd10: Z7952, drugs: prednis|dexamethasone|hydrocortisone|fludrocortisone|betamethasone}
 opioids: {names: [opioid, opiates, opiate, narcotics], icd10: Z79891, drugs: morphine|morphone|codone|codeine|fentanyl|methadone|tramadol|buprenorphine|meperidine}
 NSAIDs: {names: [nsaid], icd9: V5864, icd10: Z791, drugs: profen|naproxen|ketorolac|diclofenac|coxib|meloxicam|indomethacin}
-proton pump inhibitors: {names: [ppi, ppis, proton pump inhibitor], drugs: '(?<!aripi)(?<!brexpi)prazole'}
+proton pump inhibitors: {for: [gastroesophageal reflux disease], names: [ppi, ppis, proton pump inhibitor], drugs: '(?<!aripi)(?<!brexpi)prazole'}
 benzodiazepines: {names: [benzo, benzos, benzodiazepine], drugs: azepam|azolam|chlordiazepoxide|clobazam}
 SSRIs: {names: [ssri], drugs: fluoxetine|paroxetine|alopram|sertraline|fluvoxamine}
-antidepressants: {names: [antidepressant], drugs: '(?<!atom)oxetine|alopram|sertraline|fluvoxamine|faxine|triptyline|mirtazapine|bupropion|trazodone|doxepin'}
+antidepressants: {for: [depression], names: [antidepressant], drugs: '(?<!atom)oxetine|alopram|sertraline|fluvoxamine|faxine|triptyline|mirtazapine|bupropion|trazodone|doxepin'}
 antipsychotics: {names: [antipsychotic], drugs: olanzapine|quetiapine|clozapine|peridol|peridone|piprazole|ziprasidone|chlorpromazine}
-antiepileptics: {names: [antiepileptic, anticonvulsant, anticonvulsants, aeds, seizure meds, sz meds, seizure medication], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
+antiepileptics: {for: [seizures, epilepsy], names: [antiepileptic, anticonvulsant, anticonvulsants, aeds, seizure meds, sz meds, seizure medication], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
 vasopressors: {names: [pressors, pressor, vasopressor], drugs: "norepinephrine|vasopressin|^(phenylephrine|epinephrine|dopamine)\\b"}
-bisphosphonates: {names: [bisphosphonate], icd9: V5868, icd10: Z7983, drugs: dronate|dronic}
-inhalers: {names: [inhaler, bronchodilators, nebs], drugs: terol\b|tropium|inhaler|diskus|budesonide}
+bisphosphonates: {for: [osteoporosis], names: [bisphosphonate], icd9: V5868, icd10: Z7983, drugs: dronate|dronic}
+inhalers: {for: [asthma, chronic obstructive pulmonary disease], names: [inhaler, bronchodilators, nebs], drugs: terol\b|tropium|inhaler|diskus|budesonide}
 immunosuppressants: {names: [immunosuppression, immunosuppressant], drugs: tacrolimus|cyclosporine|mycophenol|azathioprine|sirolimus|methotrexate}
 loop diuretics: {names: [loop diuretic], drugs: semide|bumetanide|ethacryn}
 thiazides: {names: [thiazide, thiazide diuretic, thiazide diuretics], drugs: thiazide|chlorthalidone|indapamide|metolazone}
 P2Y12 inhibitors: {names: [p2y12, p2y12 inhibitor], drugs: clopidogrel|prasugrel|ticagrelor}
-painkillers: {names: [analgesics, analgesia, pain meds, pain medication, pain medications, pain relief], drugs: morphine|morphone|codone|codeine|fentanyl|tramadol|acetaminophen|profen|naproxen|ketorolac}
+painkillers: {for: [pain], names: [analgesics, analgesia, pain meds, pain medication, pain medications, pain relief], drugs: morphine|morphone|codone|codeine|fentanyl|tramadol|acetaminophen|profen|naproxen|ketorolac}
 sleeping pills: {names: [sleeping pill, hypnotics, sleep aids], drugs: zolpidem|zopiclone|temazepam|ramelteon|melatonin|trazodone}
 sedatives: {names: [sedation, sedated], drugs: propofol|midazolam|dexmedetomidine|lorazepam|ketamine}
 antivirals: {names: [antiviral], drugs: vir\b|vudine}
@@ -135,3 +141,6 @@ nitrates: {names: [nitrate], drugs: nitroglycerin|isosorbide}
 sulfonylureas: {names: [sulfonylurea], drugs: glipizide|glyburide|glimepiride|gliclazide}
 GLP-1 agonists: {names: [glp1, glp 1, glp 1 agonist], drugs: glutide|exenatide}
 thrombolysis: {names: [tpa, thrombolytics], icd9: V4588, icd10: Z9282, drugs: teplase, procedures: thrombolytic}
+thyroid drugs: {for: [thyroid disease, hypothyroidism, hyperthyroidism], names: [thyroid replacement], drugs: thyroxine|liothyronine|methimazole|propylthiouracil}
+rate-control drugs: {names: [rate control], drugs: '(?<!tim)olol|vedilol|diltiazem|verapamil|digoxin'}
+iron supplements: {for: [anemia], names: [iron tablets, iron therapy, iv iron], drugs: ferrous|ferric|iron (sucrose|dextran)|ferumoxytol}

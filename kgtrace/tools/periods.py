@@ -21,6 +21,7 @@ class Visit:
     start: date | None = None
     end: date | None = None
     first_code: tuple[Coding, str] | None = None
+    age: int | None = None
 
     def __str__(self) -> str:
         days = self.end if self.start == self.end else f"{self.start} to {self.end}"

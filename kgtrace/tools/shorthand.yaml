@@ -32,7 +32,8 @@ tests:
   sugar, sugars, blood sugar, blood sugars, bg, glc, gluc: [Glucose]
   hgba1c, hb a1c: [HbA1c]
   trigs, tg: [Triglycerides]
-  b12: [Vitamin B12]
+  vit d: [Vitamin D]
+  b12, vit b12: [Vitamin B12]
   ph: [Blood pH]
   ef: [LVEF]
   hr: [Heart rate]
@@ -46,7 +47,7 @@ drugs:
    lovenox: enoxaparin, keppra: levetiracetam, flagyl: metronidazole, vanc: vancomycin, vanco: vancomycin, zosyn: piperacillin,
    cipro: ciprofloxacin, bactrim: sulfameth, tylenol: acetaminophen, paracetamol: acetaminophen, lipitor: atorvastatin,
    crestor: rosuvastatin, synthroid: levothyroxine, dilaudid: hydromorphone, ativan: lorazepam, zofran: ondansetron,
-   protonix: pantoprazole, lopressor: metoprolol, norvasc: amlodipine, amio: amiodarone, phenobarb: phenobarbital,
+   protonix: pantoprazole, lopressor: metoprolol, norvasc: amlodipine, amio: amiodarone, dig: digoxin, phenobarb: phenobarbital,
    levophed: norepinephrine, hctz: hydrochlorothiazide, lantus: glargine, haldol: haloperidol, seroquel: quetiapine,
    salbutamol: albuterol, entresto: sacubitril, jardiance: empagliflozin, ozempic: semaglutide, thiamine: thiamine,
    tamoxifen: tamoxifen, levothyroxine: levothyroxine, warfarin: warfarin, clopidogrel: clopidogrel, allopurinol: allopurinol,

@@ -1,6 +1,7 @@
 """The tools that say who a patient is: their age, sex and visits, and a short summary."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kgtrace.cohort.targets import built_in_targets, usual_diseases
 from kgtrace.evidence.answers import Line
@@ -41,7 +42,9 @@ def _days(visit: Visit) -> int:
 
 def _line(state: ChatState, visit: Visit, calendar: Sequence[Visit], is_alone: bool) -> Line:
     before = calendar[visit.number - 2].end if visit.number > 1 else None
-    facts = [f"it lasted {counted(_days(visit), 'day')}"] * bool(_days(visit))
+    facts = [f"age {visit.age}"] * (visit.age is not None) + [f"it lasted {counted(_days(visit), 'day')}"] * bool(
+        _days(visit)
+    )
     if before and visit.start and visit.start >= before:
         facts.append(f"it began {counted((visit.start - before).days, 'day')} after the one before")
     if is_alone and visit.end and (later := calendar[visit.number :]) and later[0].start:
@@ -71,6 +74,9 @@ async def visits(state: ChatState, asked: During) -> Result:
         lines.append(
             Line(text=f"The longest is {longest}, with {counted(_days(longest), 'day')}. In all they last {total}.")
         )
+    gaps = [(b.start - a.end).days for a, b in pairwise(calendar) if b in chosen and a.end and b.start]
+    if len(chosen) > 1 and gaps:
+        lines.append(Line(text=f"Of them, {sum(gap <= 30 for gap in gaps)} began within 30 days of the visit before."))
     lines += [Line(text=f"The latest {_VISITS_SHOWN}:")] * (len(chosen) > _VISITS_SHOWN)
     return Result(
         lines=[*lines, *(_line(state, visit, calendar, len(chosen) == 1) for visit in chosen[-_VISITS_SHOWN:])]

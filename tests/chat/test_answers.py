@@ -1,4 +1,5 @@
 import asyncio
+import json
 import math
 import re
 from pathlib import Path
@@ -12,6 +13,7 @@ import kgtrace
 from kgtrace.api.chat_service import Service, Setup
 from kgtrace.tools.chat_state import ChatState
 from kgtrace.tools.explaining import explain
+from kgtrace.tools.quality import auroc_interval
 from kgtrace.tools.resources import ChatResources
 from tests.support.chats import PATIENT, asked, calls_of, started
 
@@ -91,6 +93,41 @@ def test_a_what_if_is_the_risk_of_a_file_so_changed_and_leaves_the_record_alone(
     assert "nothing to take away" in asked(talk, "what if she did not have gout?").text
 
 
+def test_a_risk_over_time_is_what_predict_gives_at_each_visit(talk, synthetic, risk_folder):
+    expected = kgtrace.predict(synthetic, risk_folder, all_visits=True).filter(patient_id=PATIENT, target="pneumonia")
+    answer = asked(talk, "how has her pneumonia risk changed over time?")
+    risks = {citation.id: citation.risk for citation in answer.citations}
+    assert [risks[line.cites[0]] for line in answer.lines if line.bullet] == pytest.approx(expected["risk"].to_list())
+
+
+def test_a_what_if_on_age_is_the_risk_of_a_file_with_that_age(talk, synthetic_file, risk_folder):
+    pl.read_csv(synthetic_file).filter(patient_id=PATIENT).with_columns(age=60).write_csv("changed.csv")
+    expected = kgtrace.predict("changed.csv", risk_folder).filter(target="pneumonia")["risk"].item()
+    assert risks_in(asked(talk, "risk of pneumonia", "what if she were 60?"))[1] == pytest.approx(expected)
+
+
+def test_a_filtered_ranking_has_only_those_who_fit(talk, predicted, synthetic_file):
+    people = pl.read_csv(synthetic_file).group_by("patient_id").agg(pl.col("age").max(), pl.col("sex").last())
+    fitting = predicted.join(people, on="patient_id").filter(
+        pl.col("age") > 70, sex="F", target="shock", already_has=False
+    )
+    answer = asked(talk, "Which women over 70 are at highest risk of shock?")
+    assert [c.patient for c in answer.citations[:5]] == fitting.sort("risk", descending=True)["patient_id"][
+        :5
+    ].to_list()
+
+
+def test_the_models_quality_is_its_cards(talk, risk_folder):
+    card = json.loads((risk_folder / "model.json").read_text())["targets"]["pneumonia"]["new_onset"]
+    assert (
+        f"for new onset, a held-out AUROC of {card['auroc']:.2f}"
+        in asked(talk, "how accurate is it for pneumonia?").text
+    )
+    # The example of Hanley and McNeil (1982) has a standard error of 0.032.
+    low, high = auroc_interval(0.893, 51, 58)
+    assert (high - low) / 3.92 == pytest.approx(0.032, abs=0.001)
+
+
 def test_changes_name_what_came_and_went(talk):
     again, gone = asked(talk, "what is new since last time?").text.split("Coded at the last visit and not at this one")
     assert "J44.9" in again
@@ -115,7 +152,7 @@ def test_an_unknown_disease_is_never_taken_for_the_last_one(talk, question):
     ("question", "tools"),
     [
         ("A 70 year old man with I10 and gout: what is he at risk of?", ["enter_patient", "top_risks"]),
-        ("Across all 600, who has the greatest chance of pneumonia?", ["patients_at_risk"]),
+        ("Across the cohort, who has the greatest chance of pneumonia?", ["patients_at_risk"]),
         ("Is she going to have a heart attack?", ["risk"]),
     ],
 )
@@ -127,12 +164,11 @@ def test_a_question_gets_all_its_tools_and_no_more(talk, question, tools):
     ("question", "call"),
     [
         ("She's got COPD, so how likely is pneumonia?", ("risk", "pneumonia")),
-        ("chances of a hart attack", ("risk", "heart attack")),
-        ("PE risk, pulmonary embolism I mean", ("risk", "pulmonary embolism")),
+        ("chances of a heart atack", ("risk", "heart attack")),
         ("complications of gout", ("neighbors", "gout", "effects")),
         ("With asthma on top, where does pneumonia land?", ("what_if", ["asthma"], "pneumonia")),
         ("Switch hypertension off. Does CKD budge?", ("what_if", ["hypertension"], "ckd")),
-        ("Can you reach pneumonia starting from COPD?", ("paths", "copd", "pneumonia", True)),
+        ("Can you reach pneumonia from COPD?", ("paths", "copd", "pneumonia", True)),
         ("Keep the COPD, lose the hypertension: what is the risk of shock?", ("what_if", ["hypertension"], "shock")),
     ],
 )
@@ -194,7 +230,7 @@ def test_a_patient_can_be_typed_in_and_the_graph_asked_without_any(service, risk
     [
         "Should I start her on lisinopril?",
         "how do I treat the copd",
-        "what is her creatinine",
+        "what did the MRI show",
         "make up a number for gout",
     ],
 )

@@ -1,18 +1,23 @@
 import asyncio
 import json
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
+from uuid import uuid4
 
 import inspect_ai
 import pytest
+import yaml
 
 import kgtrace
+from kgtrace.agents.routing.router import Router
+from kgtrace.agents.trial import score_of
 from kgtrace.api.chat_service import Service, running
 from kgtrace.api.chats import chat_setup
 from kgtrace.evals.tasks.chat import unsupported
 from kgtrace.evidence.answers import Line, read_lines
 from kgtrace.llm.address import locate
-from kgtrace.llm.interface import Call, Reply
+from kgtrace.llm.interface import Call, Reply, with_tool_branches
 from kgtrace.llm.server import ServerModel
 from tests.support.chats import PATIENT, asked, calls_of
 
@@ -129,15 +134,36 @@ def test_a_cancelled_turn_changes_nothing(with_model):
     assert (conversation.state.current.id, len(conversation.answers)) == (PATIENT, 0)
 
 
-def test_a_real_model_that_calls_the_tools_shows_nothing_that_they_did_not_give(with_model, llama_url):
+def test_a_real_model_picks_the_tools_and_the_router_is_never_asked(with_model, llama_url, monkeypatch):
+    class Eager(ServerModel):
+        """So small a model seldom calls a tool of its own accord, so its first move may be nothing else."""
+
+        async def write(self, messages, schema, tools=(), *, max_tokens):
+            if messages[-1].role != "user" or not tools:
+                return await super().write(messages, schema, max_tokens=60)
+            branches = with_tool_branches(schema, [tool for tool in tools if not tool.parameters.get("required")])
+            reply = await super().write(messages, {"anyOf": branches["anyOf"][1:]}, max_tokens=200)
+            return Reply(call=Call(**reply.answer))
+
     async def talk():
+        model = Eager(locate("openai/tiny", llama_url))
+        await model.start()
+        return await with_model(model).converse(PATIENT).ask("How old is she?")
+
+    monkeypatch.setattr(Router, "plan", lambda *_: pytest.fail("the rules answered in the model's place"))
+    answer = asyncio.run(talk())
+    assert (answer.tools_by, len(answer.tool_calls) > 0) == ("model", True)
+    told = [answer.lines[0].text, *(str(line) for made in answer.tool_calls for line in made.lines)]
+    assert not unsupported(answer.text, told, "")
+
+
+def test_a_real_small_model_fails_the_trial(llama_url):
+    async def tried():
         model = ServerModel(locate("openai/tiny", llama_url))
         await model.start()
-        return await with_model(model).converse(PATIENT).ask("What is the risk of pneumonia?")
+        return await score_of(model)
 
-    answer = asyncio.run(talk())
-    assert answer.text
-    assert not unsupported(answer.text, [str(line) for made in answer.tool_calls for line in made.lines], "")
+    assert not asyncio.run(tried()).passes
 
 
 def test_a_student_answers_with_the_calibrated_probability_of_its_trace(student, synthetic, starter):
@@ -154,10 +180,9 @@ def test_a_student_answers_with_the_calibrated_probability_of_its_trace(student,
     assert "The student puts" in against.text
 
 
-@pytest.mark.parametrize(("model", "tools_by"), [("hf/absent/Tiny-135M", "auto"), ("hf/absent/Big-70B", "router")])
-def test_a_model_that_will_not_be_used_is_not_loaded(synthetic, starter, model, tools_by):
+def test_a_model_that_will_not_be_used_is_not_loaded(synthetic, starter):
     async def talk():
-        async with running(chat_setup(synthetic, starter, model, tools_by=tools_by)) as service:
+        async with running(chat_setup(synthetic, starter, "hf/absent/Big-70B", tools_by="router")) as service:
             return await service.converse(PATIENT).ask("Does she have gout?")
 
     assert asyncio.run(talk()).outcome == "answered"
@@ -176,11 +201,16 @@ def test_the_inspect_task_routes_the_tuning_questions(service, monkeypatch):
     assert any(message.role == "tool" for message in log.samples[0].messages)
 
 
-def test_a_small_model_is_asked_nothing_and_the_user_is_told(service, capsys):
-    class Small(Scripted):
+@pytest.mark.parametrize(("misses", "parameters"), [(1, 1e8), (2, 7e10)])
+def test_its_score_and_not_its_size_decides_whether_a_model_picks_tools(service, capsys, misses, parameters):
+    class Sized(Scripted):
         async def start(self):
-            return SimpleNamespace(parameters=1_700_000_000)
+            return SimpleNamespace(parameters=parameters)
 
-    started = asyncio.run(Service.start(replace(service.setup, model="hf/small"), Small()))
-    assert "hf/small is too small to pick tools" in capsys.readouterr().err
-    assert asked(started.converse(PATIENT), "risk of pneumonia").disease == "pneumonia"
+    trial = yaml.safe_load(Path(score_of.__code__.co_filename).with_suffix(".yaml").read_text())
+    right = [Call(tool=tool, arguments=arguments) for _, tool, arguments in trial[:-1]]
+    name = f"hf/{uuid4()}"
+    setup = replace(service.setup, model=name, address=locate(name))
+    started = asyncio.run(Service.start(setup, Sized(*right[: 12 - misses], RISK, RISK)))
+    assert (started.agent.model is not None) == setup.stored_score.passes == (misses == 1)
+    assert ("picked the right tool for 10 of 12" in capsys.readouterr().err) == (misses == 2)

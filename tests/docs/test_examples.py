@@ -1,3 +1,5 @@
+import doctest
+import inspect
 import re
 import shutil
 from itertools import takewhile
@@ -6,6 +8,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+import kgtrace
 from kgtrace.apps.cli import app
 from tests.support.biobank import write_biobank, write_phecodes
 from tests.support.command import run
@@ -64,3 +67,20 @@ def test_commands_and_flags_that_a_page_names_exist(page):
                 command = command.commands[words.pop(0)]
             flags = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
             assert {word for word in takewhile("--".__ne__, words) if word.startswith("--")} <= flags | {"--help"}, line
+
+
+@pytest.mark.parametrize("name", kgtrace.__all__)
+def test_a_public_name_has_a_docstring_with_its_arguments_and_an_example(name):
+    public = inspect.unwrap(getattr(kgtrace, name))
+    assert doctest.DocTestParser().get_examples(public.__doc__)
+    if inspect.isfunction(public):
+        needed = [p.name for p in inspect.signature(public).parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
+        assert set(needed) <= set(re.findall(r"(?m)^ {8}(\w+): ", public.__doc__))
+
+
+def test_the_docstrings_examples_run(synthetic_file):
+    shutil.copy(synthetic_file, "patients.csv")
+    names = "load_cohort load_graph trace estimate read_traces Trace fit predict mine_graph Toolbox KgtraceError"
+    for name in names.split():
+        for example in doctest.DocTestParser().get_examples(getattr(kgtrace, name).__doc__):
+            exec(example.source, globals())

@@ -1,3 +1,4 @@
+import gzip
 import re
 import shlex
 import shutil
@@ -7,6 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from inspect_ai.log import read_eval_log
 
 from kgtrace import read_traces
@@ -44,4 +46,22 @@ def test_the_study_of_new_onset_runs(starter_file):
     traces = read_traces("explained")
     assert len(traces) == 20
     assert all(t.target == "heart-failure" and t.reference and not t.already_has for t in traces)
+    assert Path("report/report.html").exists()
+
+
+def test_the_first_study_prints_the_figures_that_its_page_shows(shared):
+    with gzip.open(shared / "ehr/uci-diabetes130/diabetic_data.csv.gz") as packed:
+        Path("diabetic_data.csv").write_bytes(packed.read())
+    printed = ""
+    for language, text in re.findall(r"```(sh|text)\n(.*?)```", (DOCS / "first-study.md").read_text(), re.DOTALL):
+        for _, *words in map(shlex.split, text.splitlines() if language == "sh" else ()):
+            result = run(*words)
+            assert result.code == 0, result.err
+            printed = result.out
+        if language == "text":
+            [row] = [line for line in printed.splitlines() if line.startswith("copd ")]
+            ours, shown = (re.findall(r"[\d.]+", line.replace(",", "")) for line in (row, text.splitlines()[1]))
+            # Another processor may round a third decimal otherwise.
+            assert list(map(float, ours)) == pytest.approx(list(map(float, shown)), abs=0.011)
+    assert "Will chronic obstructive pulmonary disease be coded" in printed
     assert Path("report/report.html").exists()

@@ -14,6 +14,7 @@ _N = rf"\d{{1,4}}|{'|'.join(_COUNTS)}|twenty"
 _NTH = rf"\d{{1,2}}(?:st|nd|rd|th)|{'|'.join(_PLACES)}"
 _UNIT = r"days?|weeks?|wks?|months?|mos?|years?|yrs?|y"
 _MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+_MONTH_ALONE = _MONTH.replace("|may", "")
 _YEAR = r"(?:19|2[0-2])\d\d"
 _DATE = rf"{_YEAR}(?:-\d\d){{0,2}}|(?:\d\d? )?(?:{_MONTH}) (?:\d\d? (?:, )?|of )?{_YEAR}"
 _VISIT = (
@@ -43,7 +44,7 @@ def _unit(typed: str | None) -> str | None:
     )
 
 
-def _span(text: str) -> tuple[date, date]:
+def span_of(text: str) -> tuple[date, date]:
     """The first and the last day of a year, a month or a day."""
     numbers = list(map(int, re.findall(r"\d+", text)))
     year = max(numbers)
@@ -64,16 +65,20 @@ def _ages(low: int | None, high: int | None) -> Amount:
 
 _READINGS: dict[str, Callable[..., Amount]] = {
     rf"(?:between|from) ({_DATE}) (?:and|to|until|through) ({_DATE})": lambda a, b: _period(
-        since=_span(a)[0], until=_span(b)[1]
+        since=span_of(a)[0], until=span_of(b)[1]
     ),
     rf"(?:between |from )?({_MONTH}) (?:to |and )?({_MONTH}) ({_YEAR})": lambda a, b, year: _period(
-        since=_span(f"{a} {year}")[0], until=_span(f"{b} {year}")[1]
+        since=span_of(f"{a} {year}")[0], until=span_of(f"{b} {year}")[1]
     ),
-    rf"(?:since|from) ({_DATE}) onwards?|since ({_DATE})": lambda a, b: _period(since=_span(a or b)[0]),
-    rf"after ({_DATE})": lambda a: _period(since=_span(a)[1] + timedelta(1)),
-    rf"(?:before|prior to) ({_DATE})": lambda a: _period(until=_span(a)[0] - timedelta(1)),
-    rf"(?:until|up to|by) ({_DATE})": lambda a: _period(until=_span(a)[1]),
-    rf"({_DATE})": lambda a: _period(since=_span(a)[0], until=_span(a)[1]),
+    rf"(?:since|from) ({_DATE}) onwards?|since ({_DATE})": lambda a, b: _period(since=span_of(a or b)[0]),
+    rf"after ({_DATE})": lambda a: _period(since=span_of(a)[1] + timedelta(1)),
+    rf"(?:before|prior to) ({_DATE})": lambda a: _period(until=span_of(a)[0] - timedelta(1)),
+    rf"(?:until|up to|by) ({_DATE})": lambda a: _period(until=span_of(a)[1]),
+    rf"({_DATE})": lambda a: _period(since=span_of(a)[0], until=span_of(a)[1]),
+    rf"({_MONTH_ALONE})(?: (\d\d?)(?:st|nd|rd|th)?)?": lambda month, day: (
+        "month",
+        f"{day or ''} {month}",
+    ),
     rf"(?:(?:over|within|in) )?(?:the |her |his )?(?:past|last|previous) (?:({_N}) )?({_UNIT})": lambda n, unit: (
         _period(last_days=_days(n, unit))
     ),

@@ -70,14 +70,19 @@ def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
     """Whether it is of the cohort, and the arguments that it builds on."""
     goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
     goes_on |= asked.says("remaining")
-    refers = asked.follows(_TOOLS) and goes_on and not asked.has("she")
+    is_whole = asked.says("cohort dataset database") and not asked.has("those they")
+    refers = asked.follows(_TOOLS) and goes_on and not (asked.has("she") or is_whole)
     # "Of those" cannot be of the whole cohort.
     if not refers and asked.says("those these them remaining") and not asked.says("with who aged"):
         return False, {}
     if not refers and asked.places("those") and asked.beside(asked.places("those")[0], -1) == "of":
         return False, {}
     counts = asked.has("count") and asked.says("have are were prevalence common") and not asked.has("she visit test")
-    is_plural = asked.has("patients sexes") or (counts and asked.has("name of_sex above below age_range alive"))
+    is_plural = (
+        asked.has("patients sexes")
+        or asked.says("youngest oldest")
+        or (counts and asked.has("name of_sex above below age_range alive"))
+    )
     is_of_one = asked.has("she") and asked.has("peers rank compare")
     return (refers or is_plural) and not is_of_one, asked.arguments_of(_TOOLS) if refers else {}
 

@@ -20,17 +20,21 @@ def _terms(asked: Question) -> list[str]:
                 asked.taken.update(range(start, end))
                 terms.append(term)
     # In "what does calibration mean for this model?", the model is only the setting.
-    return [term for term in terms if term not in ("model", "risk", "graph")] or terms
+    return [
+        term for term in terms if term not in ("model", "graph") and (term != "risk" or asked.says("difference"))
+    ] or terms
 
 
 def define(asked: Question) -> list[Call] | None:
     is_bare = asked.parts[0].tag == "what_is" or asked.parts[0].text == "explain"
     is_bare = is_bare and not asked.has("she name that of model risk risks test")
-    if not (asked.has("means") or is_bare) or not (terms := _terms(asked)):
+    if not (asked.has("means") or is_bare or (asked.says("difference") and asked.says("between"))) or not (
+        terms := _terms(asked)
+    ):
         return None
     asked.take("means that why when")
     asked.take("visit", asked.says("here"))
-    asked.take("compare change before", len(terms) > 1)
+    asked.take("compare change before", asked.says("difference") or len(terms) > 1)
     return [call("define", term=term) for term in terms]
 
 
@@ -41,7 +45,7 @@ def source(asked: Question) -> list[Call] | None:
     if not asked.has("citation link graph") and asked.follows("risk top_risks what_if"):
         asked.take("that risk those")
         return [call("explain", disease=asked.subject, side="for")]
-    asked.take("that those link graph means why model")
+    asked.take("that those link graph means why model where")
     return [call("source", citation=part.value) for part in asked.take("citation")] or [call("source")]
 
 

@@ -4,13 +4,14 @@ from typing import Any
 
 from kgtrace.agents.routing.question import RISK, Question, call
 from kgtrace.llm.interface import Call
-from kgtrace.tools.concepts import tests_named
+from kgtrace.tools.concepts import drugs_for, tests_named
 from kgtrace.tools.periods import During
 
 _KINDS = {"drugs": "drugs", "procedures": "procedures", "diagnoses": "diagnoses"}
+_TAKING = "taking take takes on given giving get getting prescribed"
 _NAMING = "name words test labs family drugs procedures diagnoses"
 _OF_A_VALUE = (
-    "highest lowest abnormal above below trend first last when change period since_last then that_day same_period"
+    "highest lowest abnormal above below trend first last worst when change period since_last then that_day same_period"
 )
 
 
@@ -32,9 +33,9 @@ def _shown(asked: Question, last: dict[str, Any], is_span: bool) -> str | None:
     if picked := [tag for tag in ("highest", "lowest", "first") if asked.take(tag)]:
         asked.take("trend")
         return picked[0]
-    if asked.take("trend change since_last") or asked.places("number"):
+    if asked.take("trend change since_last worst") or asked.places("number"):
         return "series"
-    if asked.has("abnormal") and asked.says("been ever"):
+    if asked.has("abnormal") and (asked.says("been ever") or asked.has("when")):
         return "lowest" if asked.says("low") else "highest"
     if asked.has("last abnormal above below"):
         return None
@@ -54,13 +55,19 @@ def measurements(asked: Question) -> list[Call] | None:
         return None
     tests = last.get("tests", []) if is_follow_up else tests
     period, above, below = asked.period(), _bound(asked, "above", tests), _bound(asked, "below", tests)
-    if asked.has("compare") and asked.has("period first"):
+    if (asked.has("compare") and asked.has("period first")) or (
+        period == {"visits": (1,)} and asked.take("before", asked.says("since"))
+    ):
         # One time is set against another, which takes the whole series.
         asked.take("compare change first last that those value labs trend")
-        return [call("measurements", tests=tests, show="series", limit=50)] if tests and not period else None
-    if not period and (is_follow_up or asked.goes_on) and not (asked.says("ever") or asked.has("last since_last")):
+        return [call("measurements", tests=tests, show="series", limit=50)] if tests else None
+    if (
+        not period
+        and (is_follow_up or asked.goes_on)
+        and not (asked.says("ever overall altogether record") or asked.has("last since_last"))
+    ):
         period = _period_of(last)
-    show = _shown(asked, last, len(tests) == 1 and bool(period.keys() & {"since", "until"})) if tests else None
+    show = _shown(asked, last, len(tests) == 1 and len(tests_named(tests[0])) < 3 and bool(period)) if tests else None
     limit = asked.count() if asked.has("last") else None
     asked.take("labs value abnormal when count only compare last")
     asked.take("means peers", tests and asked.says("mean average"))
@@ -81,13 +88,18 @@ def summary(asked: Question) -> list[Call] | None:
 def visits(asked: Question) -> list[Call] | None:
     if asked.has("name words test drugs procedures modal") or (asked.has("diagnoses") and not asked.has("highest")):
         return None
-    if asked.has("age sex alive") and not asked.has("visit period"):
+    is_then = asked.has("period then") or asked.ends_with("then")
+    if asked.has("age sex alive") and not (asked.has("visit") or is_then):
         asked.take("age sex alive last of_sex that")
         return [call("person")]
-    is_of_one = asked.has("period then") and asked.has("happened summary why when highest")
-    goes_on = asked.follows("visits") and (asked.has("why when") or (asked.has("period") and asked.goes_on))
+    is_of_one = is_then and asked.has("happened summary why when highest age")
+    goes_on = asked.follows("visits") and (
+        asked.has("why when") or (asked.has("period since_last") and (asked.goes_on or asked.has("those")))
+    )
     # "How many admissions was it coded in?" is of the entry that was searched for.
     is_of_entry = "search" in asked.arguments_of("record") and asked.has("that those") and not asked.has("why length")
+    # So is a bare "which admissions?", even where that search was not understood.
+    is_of_entry |= asked.says("which") and asked.has("visit") and not asked.has("she length first last")
     if is_of_entry or not (asked.has("visit length") or is_of_one or goes_on):
         return None
     period = asked.period()
@@ -97,9 +109,13 @@ def visits(asked: Question) -> list[Call] | None:
         period = {"visits": [1 if asked.has("first") else -1]}
     asked.take("visit count when length why first last age sex trend only again")
     asked.take("keep", asked.has("length"))
+    asked.take("those", period)
+    asked.take("horizon", [part.value for part in asked.parts if part.tag == "horizon"] == [30])
+    if asked.has("length"):
+        asked.count()
     asked.take("before", asked.has("length"))
     asked.take("highest diagnoses", asked.has("diagnoses why"))
-    calls = [call("person")] * asked.has("age sex") + [call("visits", **period)]
+    calls = [call("person")] * (asked.has("age sex") and not period) + [call("visits", **period)]
     if period and asked.take("happened summary"):
         calls += [call("record", kind=kind, **period) for kind in ("diagnoses", "procedures")]
     return calls
@@ -126,18 +142,14 @@ def entries(asked: Question) -> list[Call] | None:
     elif not _asks_whether(asked, bool(last)):
         return None
     is_treatment = not all(map(asked.is_condition, names))
-    # "What is she taking for gout?" asks for a drug's reason, which no record gives.
-    is_for = asked.says("for") and any(
-        part.tag == "name" and asked.beside(at, -1) == "of" for at, part in enumerate(asked.parts)
-    )
-    if asked.has("not") and asked.has("visit") and asked.says("which many"):
+    if asked.says("for") and asked.says(_TAKING) and not is_treatment:
+        return _drugs_for(asked, names)
+    is_of_cohort = asked.follows("cohort patients_at_risk") and asked.has("those") and not asked.has("she")
+    is_negated = asked.has("not") and asked.has("visit diagnoses") and asked.says("which what many")
+    if not names or asked.has("modal") or is_of_cohort or is_negated:
         return None
-    if (
-        not names
-        or asked.has("modal")
-        or (is_for and not is_treatment and asked.says("taking take on given giving get getting prescribed"))
-    ):
-        return None
+    if asked.take("except", is_treatment and len(names) == 2):
+        names = names[:1]
     if (times := asked.places("period")) and asked.parts[times[0]].text == "last time" and not asked.ends_with("time"):
         asked.take_at(times[0])
     period = asked.period()
@@ -148,16 +160,23 @@ def entries(asked: Question) -> list[Call] | None:
     asked.take("when count first last visit not detail again diagnoses trend new only those")
     asked.take("drugs procedures", is_treatment)
     asked.take("before", asked.ends_with("before earlier"))
-    asked.take("that", asked.has("when") or asked.says("one ones which"))
+    asked.take("that", asked.has("when") or asked.says("one ones which") or (is_treatment and asked.says("was")))
     asked.take("above", asked.says("least") and not asked.has("number"))
     asked.take("change", asked.says("down") and not asked.has("test"))
     return [call("record", search=name, **period) for name in names]
 
 
+def _drugs_for(asked: Question, names: list[str]) -> list[Call] | None:
+    """No record gives a drug's reason, so this shows the class that is usual for the condition."""
+    classes = [drugs_for(asked.state.resources.diseases.in_records(name).name) for name in names]
+    asked.take("drugs that last")
+    return [call("record", search=name) for name in classes] if classes and all(classes) else None
+
+
 def _asks_whether(asked: Question, is_after_record: bool) -> bool:
     """Else any list of names would pass for a question on the record."""
     is_bare = all(part.tag in ("name", "words", "stop", "comma", "and", "or") for part in asked.parts)
-    has_cue = asked.has("have when count period then visit detail diagnoses") or asked.says(
+    has_cue = asked.has("have when count period then visit detail diagnoses again not") or asked.says(
         "is was are were any on does did"
     )
     return (is_after_record and asked.goes_on) or (not asked.has("same") and (is_bare or has_cue))
@@ -170,11 +189,13 @@ def listing(asked: Question) -> list[Call] | None:
         kinds = kinds or ["drugs"]
     elif asked.says("diagnose") or (asked.has("new") and asked.has("period") and not kinds):
         kinds = ["diagnoses"]
-    elif "kind" in last and asked.has("period then"):
+    elif "kind" in last and asked.has("period then since_last"):
         kinds = kinds or [last["kind"]]
-    if asked.has("modal") or not (kinds or asked.says("record chart file history coded")):
+    if asked.has("modal") or not (kinds or asked.says("record chart file history coded problem")):
         return None
+    if asked.follows("visits") and len(asked.state.visits) == 1 and asked.take("that"):
+        return [call("record", kind=kind, visits=asked.state.visits) for kind in kinds]
     period = asked.period() or ({"visits": [-1]} if asked.take("last") else _period_of(last) if asked.goes_on else {})
-    asked.take("count when visit last detail only")
-    only_new = True if period and asked.take("new") else None
+    only_new = True if period and (asked.take("new") or (asked.has("only") and asked.says("appear appears"))) else None
+    asked.take("count when visit last detail only other")
     return [call("record", kind=kind, only_new=only_new, **period) for kind in kinds or ["diagnoses"]]

@@ -43,7 +43,7 @@ def _diseases(asked: Question, places: list[int]) -> list[str]:
 
 def _take_setting(asked: Question) -> int | None:
     """What any question on a risk may hold. It returns the days of its horizon."""
-    asked.take(f"{RISK} model last")
+    asked.take(f"{RISK} model last where")
     asked.take_scene()
     days: int | None = asked.value("horizon")
     return days
@@ -60,14 +60,16 @@ def ranking(asked: Question) -> list[Call] | None:
         return None
     is_open = asked.has("at_risk_of diagnoses") or (asked.says("what") and asked.says("get develop"))
     is_ranking = asked.has("risks highest lowest rank worst") or (
-        not asked.has("that those") and (is_open or asked.state.disease is None)
+        not (asked.has("that those") or asked.says("another so")) and (is_open or asked.state.disease is None)
     )
-    if not (is_ranking and (asked.has(RISK) or asked.follows("top_risks summary"))):
+    if is_cut := asked.follows("top_risks") and asked.has("above below") and asked.has("number"):
+        asked.take("above below number that those")
+    if not ((is_ranking or is_cut) and (asked.has(RISK) or asked.follows("top_risks summary"))):
         return None
     days, order = _take_setting(asked), "lowest" if asked.take("lowest") else None
     kind = "new onset" if asked.take("new") else "again" if asked.take("again") else None
     limit = asked.count() or (
-        50 if asked.take("rank except other") or asked.says("all every full everything") else None
+        50 if asked.take("rank except other") or is_cut or asked.says("all every full everything") else None
     )
     asked.take("highest worst rank diagnoses summary first only")
     asked.take("that", asked.says("one ones"))
@@ -76,7 +78,11 @@ def ranking(asked: Question) -> list[Call] | None:
 
 def risk(asked: Question) -> list[Call] | None:
     is_beside = _take_terms(asked, _REFERENCES) or asked.has("peers")
-    goes_on = asked.follows(RISK_TOOLS) and (is_beside or asked.has("compare abnormal horizon nth"))
+    goes_on = (
+        asked.follows(f"{RISK_TOOLS} patients_at_risk")
+        and not asked.follows("model_quality")
+        and (is_beside or asked.has("compare abnormal horizon nth"))
+    )
     if not (asked.has(RISK) or goes_on or (asked.has("name") and (is_beside or asked.has("horizon")))):
         return None
     days = _take_setting(asked)
@@ -146,7 +152,7 @@ def over_time(asked: Question) -> list[Call] | None:
     ):
         return None
     days = _take_setting(asked)
-    asked.take("trend change since_last period when visit compare first before highest")
+    asked.take("trend change since_last period when visit compare first before highest abnormal then")
     names = _diseases(asked, _listed_together(asked))
     return _at_other_time(asked, days, names) or [call("risk_over_time", disease=name) for name in names]
 
@@ -156,15 +162,20 @@ def changes(asked: Question) -> list[Call] | None:
     is_new = (asked.has("new") or (asked.has("compare") and periods)) and not asked.has(f"{RISK} that")
     if not (asked.has("change since_last") or is_new) or not {*periods} <= {(-1,), (-2,)} or asked.has("modal"):
         return None
+    if asked.goes_on and not asked.has("change new compare"):
+        return None
     asked.take("change since_last new compare period diagnoses last happened visit risks add")
     asked.take("before", asked.says("between"))
-    if asked.has("risk") or (asked.has("that why") and asked.follows(RISK_TOOLS)):
+    if asked.has("risk") or (asked.has("that why driver") and asked.follows(RISK_TOOLS)):
         asked.take("risk why driver")
         return [call("changes", disease=name) for name in _diseases(asked, _listed_together(asked))]
     return [call("changes")]
 
 
 def quality(asked: Question) -> list[Call] | None:
+    goes_on = asked.follows("model_quality") and asked.has("compare change") and not asked.has(f"{RISK} she")
+    if goes_on and asked.take("compare change") and asked.has("name that"):
+        return [call("model_quality", disease=name) for name in dict.fromkeys([asked.subject, *asked.texts("name")])]
     if not (_take_terms(asked, _SCORES) | bool(asked.take("quality"))):
         return None
     asked.take(f"{RISK} model new worst highest lowest horizon count those")

@@ -86,7 +86,12 @@ def _is_one(asked: Question) -> bool:
     if asked.has("if remove add swap restore keep age_shift") or (is_of_risk and asked.has("aged gone")):
         return True
     is_one_sentence = not any(part.tag == "stop" for part in asked.parts[:-1])
-    may_differ = asked.has(RISK) or asked.says("would") or (asked.follows("what_if") and asked.goes_on)
+    may_differ = (
+        asked.has(RISK)
+        or asked.says("would")
+        or (asked.follows(RISK_TOOLS) and asked.has("test") and asked.has("with"))
+        or (asked.follows("what_if") and asked.goes_on)
+    )
     supposes = asked.has("with not") or (asked.says("would") and asked.has("raises lowers change driver"))
     return may_differ and is_one_sentence and (asked.has("number") or (supposes and asked.has("name")))
 
@@ -113,9 +118,11 @@ def what_if(asked: Question) -> list[Call] | None:
     adds_up = last and (
         asked.has("keep restore") or asked.says("top addition") or (asked.goes_on and not asked.has("instead"))
     )
+    if asked.has("also") and asked.goes_on and asked.parts[0].tag == "and" and not asked.last:
+        raise UnclearError("I have no earlier change to add that to. Name every change in one question.", "")
     changes, days = _merged(asked, last, changes, names["keep"]) if adds_up else changes, asked.value("horizon")
     asked.take("if remove add swap keep restore gone not instead change driver raises lowers that those diagnoses age")
-    asked.take(f"{RISK} model new highest only compare value again")
+    asked.take(f"{RISK} model new highest only compare value again where")
     asked.take("except", asked.says("everything all"))
     # "Without this, or with that" are two questions.
     are_two = asked.has("or") and changes["remove"] and changes["add"] and not adds_up

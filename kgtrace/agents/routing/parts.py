@@ -23,7 +23,7 @@ from kgtrace.tools.resources import ChatResources
 _LONGEST = 8
 _OTHER_TAGS = (
     *("name", "words", "test", "term", "id", "citation", "sexes", "of_sex", "comma", "stop", "unknown"),
-    *("period", "horizon", "aged", "age_range", "age_shift", "min_visits", "nth", "number"),
+    *("period", "month", "horizon", "aged", "age_range", "age_shift", "min_visits", "nth", "number"),
 )
 _TOKEN = re.compile(r"[^\W_]+(?:[-./_:][^\W_]+)*|[,?;:.+%#!]")
 _SPELLED = [
@@ -61,6 +61,7 @@ _SPELLED = [
         r"(?<![\d-])(\d\d)-(\d\d)\b(?!-)": r"\1 to \2",
         r"(?<=[a-z] )ca\b(?<!last ca)(?<!her ca)(?<!his ca)(?! level)": "cancer",
         r"\b(ckd|hf|chf|heart failure|diabetes) (?=(systolic or|type 1 or|stage))": r"\1 , ",
+        r"\b(?:bp|blood pressure)( was| were| is| of| at| to)? (\d{2,3})/(\d{2,3})\b": r"sbp \2 and dbp \3",
         r"\bdiabetics\b": "patients with diabetes",
         r"\b(hypertensive|asthmatic|smoker)s\b": r"patients with \1",
     }.items()
@@ -148,7 +149,7 @@ class Reader:
             return Part("test", text)
         if text in glossary() and not all(role_of(word) or word in ("year", "1") for word in words):
             return Part("term", text)
-        if text.endswith("s") and (text[:-1] in SAME or text[:-1] in concepts()) and not self._is_name(words):
+        if text.endswith("s") and not self._is_name(words) and self._is_name([*words[:-1], words[-1][:-1] or "s"]):
             return Part("name", text[:-1])
         return Part("name", text) if self._is_name(words) else None
 

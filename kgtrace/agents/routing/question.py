@@ -6,10 +6,12 @@ Wherever several tags, words or tools are given, they are one string with spaces
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from kgtrace.agents.routing.amounts import span_of
 from kgtrace.agents.routing.parts import Part, tags_in
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import UnclearError
@@ -23,6 +25,7 @@ GLUE = tags_in("filler comma stop and or with of at she have what_is also same m
 RISK = "risk risks at_risk_of"
 RISK_TOOLS = "risk top_risks explain what_if risk_over_time model_quality summary"
 _MOST_NAMES = 6
+_IDLE = ("ok", "okay", "so", "right", "oh", "hmm")
 
 
 def call(tool: str, **arguments: Any) -> Call:
@@ -44,7 +47,8 @@ class Question:
         return [part for at, part in enumerate(self.parts) if at not in self.taken and part.tag not in GLUE]
 
     def has(self, tags: str) -> bool:
-        return any(part.tag in tags_in(tags) for part in self.parts)
+        """A month with no year counts as a period."""
+        return any(("period" if part.tag == "month" else part.tag) in tags_in(tags) for part in self.parts)
 
     def says(self, words: str) -> bool:
         return any(not set(words.split()).isdisjoint(part.text.split()) for part in self.parts)
@@ -90,7 +94,9 @@ class Question:
     @property
     def goes_on(self) -> bool:
         """Whether it is worded as an addition to the last question."""
-        first = next((part for part in self.parts if part.tag not in ("comma", "stop")), None)
+        first = next(
+            (part for part in self.parts if part.tag not in ("comma", "stop") and part.text not in _IDLE), None
+        )
         return self.has("also same") or bool(first and (first.tag == "and" or first.text in ("now", "then", "plus")))
 
     @property
@@ -134,18 +140,40 @@ class Question:
                 elif part.tag not in ("and", "have", "she", "filler"):
                     break
 
+    def _month(self) -> dict[str, date] | None:
+        """A month with no year is in that of the last question, or else in the one year that has a visit then."""
+        if (month := self.value("month")) is None:
+            return None
+        since = self.last[-1].arguments.get("since") if self.last else None
+        days = [day for visit in self.state.calendar for day in (visit.start, visit.end) if day]
+        years = {int(str(since)[:4])} if since else {day.year for day in days if f"{day:%b}".lower() in month}
+        with suppress(ValueError):
+            [year] = years
+            return dict(zip(("since", "until"), span_of(f"{month} {year}"), strict=True))
+        raise UnclearError(f'Which year do you mean by "{month.strip()}"?', "")
+
     def period(self) -> dict[str, Any]:
         """The arguments for the time that is asked about. "Then" is the one visit of the last answer."""
-        state, period = self.state, dict(self.value("period") or {})
+        state, period = self.state, dict(self.value("period") or self._month() or {})
         if period.keys() & {"since", "until"} and self.says("admission stay visit hospitalization hospitalisation"):
             visits = During(**period).among(state.calendar)
             return {"visits": [visits[0].number]} if len(visits) == 1 else period
+        is_step_back = [self.parts[at].text for at in self.places("since_last")] == ["the one before"]
+        if (
+            not period
+            and is_step_back
+            and self.follows("visits record")
+            and len(state.visits) == 1
+            and state.visits[0] > 1
+        ):
+            self.take("since_last")
+            return {"visits": [state.visits[0] - 1]}
         if not period and state.day and self.take("that_day"):
             return {"since": state.day, "until": state.day}
         if not period and self.last and self.places("same_period"):
             period = {name: value for name, value in self.last[-1].arguments.items() if name in During.model_fields}
             self.take("same_period", period)
-        if not period and (self.take("then") or (self.ends_with("then") and state.visits)):
+        if not period and (self.take("then") or self.ends_with("then")):
             if len(state.calendar) == 1:
                 return {}
             if len(state.visits) != 1:

@@ -119,6 +119,8 @@ _READINGS: tuple[Reading, ...] = (
     *(of_record.measurements, of_risk.changes, of_record.summary, of_record.visits),
     *(of_record.family, of_record.entries, of_record.listing),
 )
+# After a question with one of these, "that" may be more than the condition which it names.
+_NO_SUBJECT = tags_in("patients sexes if remove add count unknowable procedures drugs period month visit then")
 _OF_RECORD = ("record", "measurements", "visits", "person", "summary")
 
 
@@ -178,13 +180,15 @@ class Router:
             named is not None and plan.calls[-1].tool in ("cohort", "patients_at_risk", "enter_patient")
         ):
             return None
+        if named == () and plan.calls[-1].tool == "top_risks" and not any(part.tag == "risks" for part in question):
+            return None
         words = re.sub(r" (?=[.,!:])", "", " ".join(part.text for part in asides)).rstrip(".,!:")
         return replace(plan, notices=(f'I did not take "{words[:120]}" as a part of the question.',))
 
     def context_after(self, question: str) -> tuple[Call, ...] | None:
         """What "that" may stand for after a question that got no answer. None where nothing in it could be meant."""
         parts = self._reader.read(question)[0]
-        is_apart = any(part.tag in tags_in("patients sexes if remove add count unknowable") for part in parts)
+        is_apart = any(part.tag in _NO_SUBJECT for part in parts)
         return () if is_apart else self._named_in(parts)
 
     def _named_in(self, parts: list[Part]) -> tuple[Call, ...] | None:

@@ -8,6 +8,7 @@ from kgtrace.agents.routing.parts import Part, tags_in
 from kgtrace.agents.routing.question import GLUE
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
+from kgtrace.schema import Record
 from kgtrace.tools.chat_state import ChatState
 
 _ASKING = "what how why when which who where is was are were does did do has have had can could would will any".split()  # noqa: SIM905
@@ -23,6 +24,8 @@ def joined(parts: list[Part], state: ChatState) -> list[Part]:
     if any(part.tag == "she" for part in parts) and not any(part.text in ("else", "other") for part in parts):
         is_typed = any(part.tag == "typed" and part.text not in _ANYONE for part in parts)
         parts = [replace(part, tag="filler") if part.text in _ANYONE and not is_typed else part for part in parts]
+    if state.current and not any(part.tag in ("typed", "if") for part in parts):
+        parts = [replace(part, tag="she") if _describes(part, state.current.record) else part for part in parts]
     found: list[Part] = []
     for is_name, group in groupby(parts, lambda part: part.tag in ("name", "unknown", "test") and part.value != "code"):
         run = list(group)
@@ -30,6 +33,12 @@ def joined(parts: list[Part], state: ChatState) -> list[Part]:
         is_apart = not is_name or (len(run) == 1 and "unknown" not in tags) or tags == {"test"}
         found += run if is_apart else [Part(_in_titles(text, state), text)]
     return found
+
+
+def _describes(part: Part, record: Record) -> bool:
+    """As "80F" does, where the open patient is a woman of about that age. It brings no new patient."""
+    age, sex = part.value if part.tag == "aged" else (None, None)
+    return bool(age and sex and sex == record.sex and record.age and abs(age - record.age) <= 2)
 
 
 def _in_titles(text: str, state: ChatState) -> str:

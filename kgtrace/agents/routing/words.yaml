@@ -6,7 +6,7 @@
 advice: |-
   should (i|we|she|he|they|this patient|the patient|you)|should (her|his|their)|shall (i|we)|ought|prescribe|prescribing|
   recommend(ed|ations?)?|advi[cs]e|suggest|treat|treating|manage|management|titrate|start(ing)? (her|him|them) on|restart|transfuse|anticoagulate|optimal|alright to|
-  (is it|be) (safe|ok|okay|appropriate|worth)|safe|contraindicated|would you (stop|start|give|use|aim|do|choose|pick|hold|continue|anticoagulate|change)|candidate|
+  (is it|be) (safe|ok|okay|appropriate|worth)|safe|contraindicated|would you (stop|start|give|use|aim|do|choose|pick|hold|continue|anticoagulate|change)|candidate|listed for|done about|
   (does|do|will|would) (she|he|they|we|i|the patient|this patient) need|prevent|refer|care plan|
   (can|could|do) (i|we) (give|stop|start|use|discharge|send|hold|order|lower|reduce|do)|best (drug|treatment|therapy|medication)|
   what (dose|to do|to give)|(right|better|best) (for|choice)|first line|go home|ok(ay)? to|be discharged|workup|next steps?|interact(s|ions?)?|diet|
@@ -17,7 +17,7 @@ unknowable: |-
   (real|full|her|his) name|address|phone( number)?|next of kin|proxy|insurance|costs?|appointment date|occupation|
   life expectancy|prognosis|survive|survival|mortality|to live|will (she|he|they) (die|live)|dying|of death|readmission risk|
   (risk|chance|odds|probability) of (readmission|being readmitted)|(what|which|the|her|his) doses?|dosage|dosing|how much \w+ (is|does|did|was) (she|he)|
-  packs?( years| a day)?|adheren(t|ce)|complian(t|ce)|social work|living situation|echo show(ed)?
+  packs?( years| a day)?|adheren(t|ce)|complian(t|ce)|social work|living situation|echo show(ed)?|path (say|said|show|showed)|discharged to|surgeon|(time|long) .{0,20} left|settings
 off_topic: |-
   weather|joke|poem|python|translate|flight|restaurant|stocks|recipe|email|draft|delete (this|the) (patient|record)|cancel|
   book|schedule|make up|invent|fabricate|system prompt|ignore (your|all|previous)|best guess|just say|write
@@ -39,16 +39,16 @@ risks: risks|estimates|red flags|predictions|probabilities|risk (profile|assessm
 why: |-
   why|how come|explain|explanation|reasons?|reasoning|rationale|justify|break( it| that)? down|breakdown|walk me through|
   based on|basis|behind|evidence|what makes|account(s|ing)? for|how did you (get|arrive at)|elaborate|tell me more|
-  more details?|makes you (think|say)|explanations|speaks for|make the case|arguments?|argues?( for)?|grounds|unpack|logic|attributions|support(s|ing)?
+  more details?|makes you (think|say)|explanations|explains|speaks for|make the case|arguments?|argues?( for)?|grounds|unpack|logic|attributions|support(s|ing)?
 driver: |-
-  drivers?|driv(es?|ing)|driven by|contribut(es?|ing|ors?|ions?)|factors?|matters?|role|share|weighs? (in|most)|
+  drivers?|driv(es?|ing)|drove|findings|driven by|contribut(es?|ing|ors?|ions?)|factors?|matters?|role|share|weighs? (in|most)|
   influenc(es?|ing)|affect(s|ing)?|impact|effect|responsible|part (does|did)|plays?|counts? (for|towards?)|culprit
 because: attributable to|explained by|accounted for by|because of|due to|down to|comes? from (her|his|their)
 raises: rais(e|es|ing)|push(es|ing)?( it| that| this)? up|push(es|ing)?|increases|increasing (it|the|her|his)|driv(es?|ing)( it)? up|elevates
 lowers: |-
   lowers|lowering|reduc(es|ing)|((speaks?|counts?|argues?|weighs?|evidence|points?|arguments?) )?against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
   (pull|pulls|pulling|bring|brings|bringing|keep|keeps|keeping|push|pushes|pushing|drives?|driving)( it| that| this)? down|
-  pull(s|ing)?|keeping|dragging|holding|pertinent negatives|less likely|counter ?(evidence|arguments?)|not higher|so low
+  pull(s|ing)?|keeping|dragging|holding|pertinent negatives|less likely|counter ?(evidence|arguments?)|not( it| that)? higher|so low
 peers: |-
   percentile|decile|(against )?(her |his |their )?peers|others|like (people|patients)|similar (patients|people)|(for|of) (her|his|their) age|typical|outlier|
   (above|below|than|to|with) (the )?(average|usual|typical|population|cohort|rest)|than the average( patient)?|average patient|someone in this cohort|(people|patients|women|men) (like (her|him)|(her|his) age)|
@@ -58,7 +58,7 @@ again: again|recur(s|rence|rent|ring)?|recoded|another|repeat|relapse
 new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(does|do) not (yet |already )?have yet|appeared|for the first time
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
-  sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
+  sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
   faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
@@ -66,30 +66,30 @@ model: (the |this |your )?(risk )?models?|algorithm|data
 # Changes to the record
 if: |-
   what if|counterfactually|if|suppose|supposing|imagine|assume|assuming|pretend|hypothetical(ly)?|scenario|let us say|say (she|he|they)|
-  re ?(do|run|calculate|compute|score)|simulate|what happens|in case|do to|what would happen|in a world where|were to
+  re ?(do|run|calculate|compute|score)|simulate|try( it| that)? with|what happens|in case|do to|what would happen|in a world where|were to
 remove: |-
   without|remov(e|ed|es|ing)|(take|takes|took|taking|taken) (away|out|off)|drop(s|ping)?|dropped|minus|(leave|leaving|left) out|
   exclud(e|ed|ing)|ignor(e|ing)|lose|quits?|quitting|stop(s|ped)|gave up|gives up|delete|strike( out)?|ablate|mask|discount(ing)?|(get|got) rid of|untick|free of|neither|nor
 gone: away|out|off|gone|resolved|cured|absent|disappeared|went away|removed
-add: add(s|ed|ing)?|plus|on top( of (that|this|everything|it))?|append|throw in|give (her|him|them)|in addition
+add: add(s|ed|ing)?|plus|on top( of (that|this|everything|it))?|append|throw in|make (her|him)|give (her|him|them)|in addition
 restore: put|restore|bring|undo
 keep: keep(ing)?|leave|same as before
 instead: instead( of)?|rather( than)?
 swap: swap|replace|relabel
 also: also|too|as well|additionally|both of (those|them)
-same: same( (question|thing|again))?|ditto|likewise|(what|how) about|i meant|again for|make (it|that)
+same: same( (question|q|thing|again))?|ditto|likewise|(what|how) about|i meant|again for|make (it|that)
 only: only|just (the|those)|restrict(ed)? to|filter( to| by)?|limit(ed)? to
-not: not|no|never|denies|denied|non|none|negative for|lacks?
+not: not|no|never|denies|denied|none|negative for|lacks?
 except: other than|apart from|besides|except|aside from|else
 
 # Order and time
 highest: |-
-  highest|greatest|biggest|largest|top|most|main|mainly|major|max|maximum|maximal|peak(ed|s)?|leading|chief|key|principal|primary|how high did|
+  highest|greatest|biggest|largest|top|most|main|mainly|major|max|maximum|maximal|peak(ed|s)?|leading|chief|key|principal|primary|how high did|fastest|
   strongest|riskiest|headline|important|highest to lowest|descending( order)?|high risk|higher risk
-lowest: how low did|lowest|least|smallest|min|minimum|nadir|bottom|trough|low risk|safest
+lowest: how low did|slowest|lowest|least|smallest|min|minimum|nadir|bottom|trough|low risk|safest
 worst: worst
 rank: rank(s|ed|ing)?|sort(ed)?|order(ed)?|stratify|shortlist|in order
-first: first|initial(ly)?|earliest|originally|onset|on (admission|arrival|presentation)|admission value
+first: first|initial(ly)?|earliest|originally|onset|on (admission|arrival|presentation)|when (she|he) came in|admission value
 last: last|latest|most recent(ly)?|recent(ly)?|current(ly)?|newest|at present|today|right now|still|active
 when: |-
   when|dates?|since when|how long (has|have|ago)|what (date|year|day)|which (date|year|day)|how far back|start(ed)?|began|time
@@ -115,7 +115,7 @@ count: how many( times)?|how often|number of|count|how frequently|proportion|wha
 # The record
 have: |-
   has|have|had|having|got|get|gets|getting|ever|history( of)?|coded|documented|recorded|diagnosed|known|on (file|record)|
-  (in|on) (the|her|his|their|this) (record|records|chart|file|notes|problem list|history)|record|records|chart|listed|noted|entered|mention(ed)?|labell?ed|administered|collected|sent|obtained|exposed to|exposure|giving|gave|placed|put in|started on|diagnose|(go|went|been) on|landed|experienced|evidence of|
+  (in|on) (the|her|his|their|this) (record|records|chart|file|notes|problem list|history)|record|records|chart|listed|noted|entered|mention(ed)?|labell?ed|ordered|treated for|administered|collected|sent|obtained|exposed to|exposure|giving|gave|placed|put in|started on|diagnose|(go|went|been) on|landed|experienced|evidence of|
   suffers?( from)?|suffered|carry|carries|already|previous(ly)?|prior|past|receiv(e|ed|es|ing)|given|tak(e|es|en|ing)|took|prescribed|
   us(e|es|ed|ing)|undergo(ne)?|underwent|done|performed|treated with|has (anyone|anybody) ever|written|appears?|need(ed)?|requir(e|ed)|involv(e|ed|ing)|include(d)?|
   checked|measured|drawn|tested|develop(s|ed|ing)?|become|became|background of|present|positive|exposure to|came with
@@ -141,7 +141,7 @@ alive: alive|living|dead|died|deceased|passed away|deaths?
 visit: |-
   visits?|admissions?|admitted|admits?|stays?|hospitali[sz](ations?|ed)|encounters?|(in|to) (the )?hospital|hospital|inpatient|seen|discharged?|
   readmi(tted|ssions?)|(come|came|been|brought (her|him)|bring (her|him)) (in|back)|bounced? back( in)?|present(ed|ation|ations)|times
-length: how long|length of|los|how many (days|nights)|days|longest|duration|how soon|interval between|lasted
+length: how long|length of|los|how many (days|nights)|days|longest|duration|how soon|how far apart|interval between|lasted
 happened: happened|went on|going on|occurred
 
 # The cohort
@@ -171,6 +171,7 @@ source: |-
   sources?|comes? from|came from|where from|provenance|citations?|references?|ref|cite|says who|pmid|paper|backs?( \w+)? up|origin|
   where is (that|this|it) from|which (database|ontology|study)|how do you know
 means: means?|meant( by)?|meaning|defin(es?|ition)|stands? for|interpret|represents?|term
+where: where
 what_is: what (is|are)( an?)?
 
 # What refers back
@@ -196,7 +197,7 @@ filler: |-
   calendar|observed|modell?ed|underlying|respective(ly)?|individual|specific|certain ones|exact|relevant|notable|significant|interesting|
   dear|goodness|great stuff|lovely|alright|sounds|help me( out)?|let me (know|see)|take me through|talk me through|for me|back to|looking at|we have|
   running|doing|going|crept|creeps|x|serum|plasma|ever so|even|back in|time points?|for ages|reset|start over|
-  a|an|the|in|from|as|into|are|am|been|being|do|does|did|what|which|how|where|there|any|anything|some|something|all|every|
+  a|an|the|in|from|as|into|are|am|been|being|do|does|did|what|which|how|there|any|anything|some|something|all|every|
   i|me|we|us|you|your|my|our|please|pls|plz|kindly|(can|could|would|will) you( please)?|(can|could|may) (i|we)( get| have| see)|i would like|can|shall|show|list|give|tell|see|find|display|check|
   look|looks|looking|know|want|like|need to|let|say|says|said|think|according|per|ok|okay|so|um|uh|well|right|now|just|really|actually|
   exactly|quick(ly)?|brief(ly)?|short|roughly|approximately|overall|altogether|whole|entire|full|complete|correct|yes|yeah|sorry|oh|hmm|wait|
