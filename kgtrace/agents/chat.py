@@ -41,7 +41,7 @@ class Draft(NamedTuple):
 
 def request_for(question: str, turns: Sequence[Message], **known: object) -> Request:
     tools = [
-        ToolSpec(name=tool.name, description=tool.description, parameters=tool.arguments.model_json_schema())
+        ToolSpec(name=tool.name, description=tool.description, parameters=tool.parameters)
         for tool in map(TOOLS.__getitem__, OF_CHAT)
     ]
     system = render(PROMPTS / "chat.jinja", tools=tools, **known)

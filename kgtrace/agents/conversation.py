@@ -31,7 +31,7 @@ class Conversation:
             return await self._answer(question, run_tool)
 
     async def ask_about(self, patient_id: str | None, question: str, disease: str | None = None) -> Answer:
-        """For a page, on which each patient has their own thread. It is as if a risk of `disease` had just been given."""
+        """For a page, where each patient has a thread. It is as if the risk of `disease` had just been given."""
         async with self._lock:
             self.state, self._memory = self._parked.get(patient_id) or self._new_thread(patient_id)
             if disease:

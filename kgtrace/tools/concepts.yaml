@@ -67,9 +67,9 @@ coronary stenting or angioplasty: {names: [pci, coronary stent, cardiac stent, p
 a stent: {names: [stent, stents, stented], icd9: V4582, icd10: Z955 Z95820, procedures: stent\b|stents\b|^dilation of .*intraluminal device}
 cardiac catheterization: {names: [cath, cathed, cardiac cath, heart cath, coronary angiogram, coronary angiography], procedures: "cardiac catheterization|coronary arteriography|fluoroscopy of .*coronary|cardiac sampling and pressure"}
 a pacemaker or defibrillator: {names: [pacemaker, ppm, defibrillator, aicd, pacer], icd9: V450 V533, icd10: Z950 Z95810 Z450, procedures: pacemaker|defibrillator}
-valve replacement: {names: [valve replaced, avr, mvr, tavr, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
+valve replacement: {names: [valve replaced, valve was replaced, avr, mvr, tavr, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
 a transplant: {names: [transplant, transplanted, organ transplant], icd9: V420 V421 V426 V427 V428, icd10: Z940 Z941 Z942 Z943 Z944 Z948, procedures: transplant}
-amputation: {names: [amputations, bka], icd9: V496 V497, icd10: Z89, procedures: amputation|^detachment}
+amputation: {names: [amputations, amputated, bka], icd9: V496 V497, icd10: Z89, procedures: amputation|^detachment}
 tracheostomy: {names: [trach, trached], icd9: V440 V550 5190, icd10: Z930 Z430 J950, procedures: tracheostomy|bypass trachea}
 gastrostomy: {names: [feeding tube, peg, g tube, peg tube], icd9: V441 V551 5364, icd10: Z931 Z431 K942, procedures: gastrostomy|feeding device into stomach}
 transfusion: {names: [transfused, transfusions, blood transfusion], procedures: transfusion}
@@ -124,7 +124,7 @@ benzodiazepines: {names: [benzo, benzos, benzodiazepine], drugs: azepam|azolam|c
 SSRIs: {names: [ssri], drugs: fluoxetine|paroxetine|alopram|sertraline|fluvoxamine}
 antidepressants: {for: [depression], names: [antidepressant], drugs: '(?<!atom)oxetine|alopram|sertraline|fluvoxamine|faxine|triptyline|mirtazapine|bupropion|trazodone|doxepin'}
 antipsychotics: {names: [antipsychotic], drugs: olanzapine|quetiapine|clozapine|peridol|peridone|piprazole|ziprasidone|chlorpromazine}
-antiepileptics: {for: [seizures, epilepsy], names: [antiepileptic, anticonvulsant, anticonvulsants, aeds, seizure meds, sz meds, seizure medication], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
+antiepileptics: {for: [seizures, epilepsy], names: [antiepileptic, anticonvulsant, anticonvulsants, aed, aeds, seizure meds, sz meds, seizure medication], drugs: racetam|phenytoin|valpro|lamotrigine|carbazepine|carbamazepine|lacosamide|topiramate|phenobarb|zonisamide}
 vasopressors: {names: [pressors, pressor, vasopressor], drugs: "norepinephrine|vasopressin|^(phenylephrine|epinephrine|dopamine)\\b"}
 bisphosphonates: {for: [osteoporosis], names: [bisphosphonate], icd9: V5868, icd10: Z7983, drugs: dronate|dronic}
 inhalers: {for: [asthma, chronic obstructive pulmonary disease], names: [inhaler, bronchodilators, nebs], drugs: terol\b|tropium|inhaler|diskus|budesonide}

@@ -85,9 +85,7 @@ def _share(state: ChatState, factor: str, breakdown: RiskBreakdown, cite: str) -
             disease = state.resources.diseases.in_records(factor)
             name, own = disease.name, entries_of(state, disease, "own", "past")
         if not own:
-            return Line(
-                text=f"{capitalised(name)} is not in what the model reads of this record, so it has no part in the risk."
-            )
+            return Line(text=f"{capitalised(name)} is not in what the model reads here, so it has no part in the risk.")
     codes = {(event.system, event.code) for event, _ in own} & parts.keys()
     value = sum(parts[code].value for code in codes) if own else breakdown.others["age"]
     rivals = defaultdict[object, float](float, {"age": breakdown.others["age"]} if own else {})

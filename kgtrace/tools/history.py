@@ -33,7 +33,8 @@ async def risk_over_time(state: ChatState, asked: OfDisease) -> Result:
             lines.append(Line(text=f"{capitalised(str(visit))}: no number, because {why}.", bullet=True))
             continue
         risks[visit] = breakdown.risk, state.risk(disease.target, breakdown, then.record, patient.id, f", at {visit}")
-        text = f"{capitalised(str(visit))}: {percent(breakdown.risk)}, {'of being coded again' if breakdown.already_has else 'as a new onset'}."
+        kind = "of being coded again" if breakdown.already_has else "as a new onset"
+        text = f"{capitalised(str(visit))}: {percent(breakdown.risk)}, {kind}."
         lines.append(Line(text=text, cites=[risks[visit][1]], bullet=True))
     lead = []
     if all(visit in risks for visit in calendar[-2:]):
@@ -42,7 +43,8 @@ async def risk_over_time(state: ChatState, asked: OfDisease) -> Result:
             "stayed at" if percent(was) == percent(now) else f"{'rose' if now > was else 'fell'} from {percent(was)} to"
         )
         top = max(risks, key=lambda visit: risks[visit][0])
-        text = f"At the latest visit the risk of {disease.name} {how} {percent(now)}. Of these visits it is highest at {top}."
+        text = f"At the latest visit the risk of {disease.name} {how} {percent(now)}."
+        text += f" Of these visits it is highest at {top}."
         lead, state.visits = [Line(text=text, cites=[old, new])], (top.number,)
     return Result(lines=[*lead, *lines, Line(text=f"{meaning(state)} Each is from the record as it stood then.")])
 

@@ -68,7 +68,8 @@ class During(Arguments):
         first, last = self.bounds(calendar)
         words = f" at {say_visits(chosen)}" * bool(chosen)
         if self.last_days:
-            return f"{words} in the {counted(self.last_days, 'day')} before the record ends ({first} to {calendar[-1].end})"
+            span = f"{first} to {calendar[-1].end}"
+            return f"{words} in the {counted(self.last_days, 'day')} before the record ends ({span})"
         if self.since and self.until:
             return f"{words} on {first}" if first == last else f"{words} from {first} to {last}"
         return words + (f" since {first}" if self.since else f" up to {last}" if self.until else "")

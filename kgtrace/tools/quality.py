@@ -31,7 +31,8 @@ def _scored(case: CaseCard) -> str:
     if not (case.positives and case.pairs and case.pairs > case.positives):
         return f"a held-out AUROC of {case.auroc:.2f}, from too few events to rely on"
     low, high = auroc_interval(case.auroc, case.positives, case.pairs - case.positives)
-    return f"a held-out AUROC of {case.auroc:.2f} (about {low:.2f} to {high:.2f}), from {case.positives:,} events in {case.pairs:,} cases"
+    basis = f"{case.positives:,} events in {case.pairs:,} cases"
+    return f"a held-out AUROC of {case.auroc:.2f} (about {low:.2f} to {high:.2f}), from {basis}"
 
 
 def _of_target(name: str, card: TargetCard) -> str:
@@ -68,7 +69,8 @@ async def model_quality(state: ChatState, asked: QualityArguments) -> Result:
     )
     lines.append(
         Line(
-            text="An AUROC of 0.5 is chance, and 1 is perfect. The model holds no figure for its calibration: `kgtrace report` measures that."
+            text="An AUROC of 0.5 is chance, and 1 is perfect. "
+            "The model holds no figure for its calibration: `kgtrace report` measures that."
         )
     )
     return Result(lines=[*lines, Line(text=meaning(state))])
@@ -82,5 +84,6 @@ def _how_sure(state: ChatState, target: Target) -> list[Line]:
     risks = resources.predictor.refitted_risks(patient.record)[:, resources.column(target)]
     text = f"This patient's risk is {percent(breakdown.risk)}. It has no confidence interval."
     if len(risks) > 1:
-        text += f" Fitted on other parts of its patients, the model gives {percent(risks.min())} to {percent(risks.max())}, and the true uncertainty is wider."
+        span = f"{percent(risks.min())} to {percent(risks.max())}"
+        text += f" Fitted on other parts of its patients, the model gives {span}, and the true uncertainty is wider."
     return [Line(text=text, cites=[cite_risk(state, target, breakdown)]), *thinness(state)]

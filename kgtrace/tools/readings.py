@@ -69,6 +69,8 @@ def _read(tool: str, asked: Any, state: ChatState) -> str:
             return f"{which} {tests(asked.tests)}{period}{bounds}"
         case "measurements":
             return f"the latest values that are out of range{period}"
+        case "visits" if asked.longest:
+            return f"the longest visit{period.replace(' at visits', ' of visits')}"
         case "visits":
             return period.removeprefix(" at ") if asked.visits else f"the visits{period}"
         case "top_risks":

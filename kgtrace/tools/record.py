@@ -129,9 +129,10 @@ def _span(state: ToolState, found: Sequence[_Found], asked: RecordArguments) -> 
     if not visits:
         return ""
     latest = "" if asked.is_limited or calendar[-1] in visits else f" It is not recorded at the latest, {calendar[-1]}."
-    if len(visits) == 1:
-        return f" at {'' if asked.is_limited or len(calendar) == 1 else f'1 of {len(calendar)} visits: '}{visits[0]}.{latest}"
-    return f" at {len(visits)} of {len(asked.among(calendar))} visits: first at {visits[0]}, and last at {visits[-1]}.{latest}"
+    count = f"{len(visits)} of {len(asked.among(calendar))} visits"
+    if len(visits) > 1:
+        return f" at {count}: first at {visits[0]}, and last at {visits[-1]}.{latest}"
+    return f" at {'' if asked.is_limited or len(calendar) == 1 else f'{count}: '}{visits[0]}.{latest}"
 
 
 def _of_concept(state: ToolState, disease: Disease, asked: RecordArguments) -> tuple[list[Line], list[_Found]]:

@@ -1,4 +1,4 @@
-"""How a code stands to what was asked for: by code groups, ICD's and the graph's hierarchies, history codes and titles."""
+"""How a code stands to what was asked for: by code groups, hierarchies, history codes and titles."""
 
 import re
 from collections.abc import Callable

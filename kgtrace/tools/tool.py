@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import cleandoc
 from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
@@ -43,6 +44,21 @@ class Tool(Generic[R]):
     doing: str
     arguments: type[Arguments]
     function: Callable[[Any, Any], Awaitable[R]]
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments' JSON schema, with no references: a grammar nests it in another, where they would break."""
+        schema = self.arguments.model_json_schema()
+        shared = schema.pop("$defs", {})
+
+        def whole(part: Any) -> Any:
+            if isinstance(part, dict) and "$ref" in part:
+                return whole(shared[part["$ref"].rpartition("/")[2]])
+            if isinstance(part, dict):
+                return {key: whole(value) for key, value in part.items() if key != "title"}
+            return list(map(whole, part)) if isinstance(part, list) else part
+
+        return dict(whole(schema))
 
     async def __call__(self, state: object, arguments: Mapping[str, object]) -> R:
         try:

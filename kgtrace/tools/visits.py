@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pydantic import Field
+
 from kgtrace.cohort.targets import built_in_targets, usual_diseases
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.sentences import capitalised, counted, listing, say_code
@@ -23,6 +25,10 @@ _NARROWER = {
     "inflammatory-bowel-disease": ("crohns-disease", "ulcerative-colitis"),
     "dementia": ("alzheimers-disease",),
 }
+
+
+class VisitsArguments(During):
+    longest: bool = Field(False, description="Only the longest of them.")
 
 
 def who(state: ChatState) -> Line:
@@ -62,13 +68,16 @@ async def person(state: ChatState, asked: Arguments) -> Result:
 
 
 @tool("Counting the visits")
-async def visits(state: ChatState, asked: During) -> Result:
+async def visits(state: ChatState, asked: VisitsArguments) -> Result:
     """Count and list the patient's visits or admissions, with their dates, lengths and first-listed diagnoses."""
     calendar = state.calendar
     chosen, period = asked.among(calendar), asked.in_words(calendar)
+    chosen = [max(chosen, key=_days)] if asked.longest and chosen else chosen
     state.visits = tuple(visit.number for visit in chosen)
     state.day = chosen[0].end if len(chosen) == 1 else None
-    lines = [] if asked.visits else [Line(text=f"The record has {counted(len(chosen), 'visit')}{period}.")]
+    lines = (
+        [] if asked.visits or asked.longest else [Line(text=f"The record has {counted(len(chosen), 'visit')}{period}.")]
+    )
     if len(chosen) > 1 and _days(longest := max(chosen, key=_days)):
         total = counted(sum(map(_days, chosen)), "day")
         lines.append(

@@ -146,9 +146,7 @@ def _measured(state: ChatState, asked: Value, lines: list[Line]) -> Event | None
         raise InputError(f"{test.name} cannot be {say_value(asked.value, test.unit)}. Give it in that unit.")
     if not (predictor and ("loinc", test.code) in predictor.model.scales.tests):
         lines.append(
-            Line(
-                text=f"The risk model does not read {in_sentence(test.name)}, so it cannot say what that value would change."
-            )
+            Line(text=f"The risk model does not read {in_sentence(test.name)}, so that value changes no risk.")
         )
         return None
     was = next((event.measured for event in state.patient.record.events if event.code == test.code), None)

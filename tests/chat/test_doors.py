@@ -117,6 +117,6 @@ def test_with_a_shared_cohort_it_gets_the_chats_own_answers(service):
 
     tools, (risk, *mistakes), answer = asyncio.run(use())
     assert {tool.name for tool in tools} > GRAPH_TOOLS | {"risk", "what_if", "patients_at_risk"}
-    assert risk.structured_content["lines"] == answer.model_dump(mode="json")["lines"]
+    assert risk.structured_content["lines"] == answer.model_dump(mode="json")["lines"][1:]
     for result, said in zip(mistakes, ("no patient", "disease: Field required", "do you mean"), strict=True):
         assert (result.is_error, said in result.content[0].text) == (True, True)

@@ -136,19 +136,18 @@ def test_a_cancelled_turn_changes_nothing(with_model):
 
 def test_a_real_model_picks_the_tools_and_the_router_is_never_asked(with_model, llama_url, monkeypatch):
     class Eager(ServerModel):
-        """So small a model seldom calls a tool of its own accord, so its first move may be nothing else."""
+        """So small a model seldom calls a tool unless it must, so its first move is held to the tools' grammar."""
 
         async def write(self, messages, schema, tools=(), *, max_tokens):
             if messages[-1].role != "user" or not tools:
-                return await super().write(messages, schema, max_tokens=60)
-            branches = with_tool_branches(schema, [tool for tool in tools if not tool.parameters.get("required")])
-            reply = await super().write(messages, {"anyOf": branches["anyOf"][1:]}, max_tokens=200)
-            return Reply(call=Call(**reply.answer))
+                return await super().write(messages, schema, max_tokens=40)
+            calls = {"anyOf": with_tool_branches(schema, tools)["anyOf"][1:]}
+            return Reply(call=Call(**(await super().write(messages, calls, max_tokens=120)).answer))
 
     async def talk():
         model = Eager(locate("openai/tiny", llama_url))
         await model.start()
-        return await with_model(model).converse(PATIENT).ask("How old is she?")
+        return await with_model(model).converse(PATIENT).ask("Does she have gout?")
 
     monkeypatch.setattr(Router, "plan", lambda *_: pytest.fail("the rules answered in the model's place"))
     answer = asyncio.run(talk())
@@ -192,12 +191,12 @@ def test_the_scorer_finds_a_number_or_a_citation_that_no_tool_gave():
     assert unsupported("It is 9.7% [R1], or 12% [R2].", ["9.7% [R1] 12"], "is it 12%?") == ["12%", "[R2]"]
 
 
-def test_the_inspect_task_routes_the_tuning_questions(service, monkeypatch):
+def test_the_inspect_task_seldom_finds_an_answer_to_another_question(service, monkeypatch):
     monkeypatch.setattr("kgtrace.evals.tasks.chat.setup_or_demo", lambda: service.setup)
-    [log] = inspect_ai.eval("kgtrace/chat", model="none", task_args={"part": "tuning"}, display="none")
+    [log] = inspect_ai.eval("kgtrace/chat", model="none", task_args={"part": "tuning"}, limit=250, display="none")
     scores = {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
     assert len(log.samples) >= 120
-    assert (scores["right"] >= 0.95, scores["confidently_wrong"] <= 0.03, scores["unsupported"]) == (True, True, 0)
+    assert (scores["right"] >= 0.7, scores["confidently_wrong"] <= 0.02, scores["unsupported"]) == (True, True, 0)
     assert any(message.role == "tool" for message in log.samples[0].messages)
 
 

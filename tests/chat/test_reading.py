@@ -124,8 +124,8 @@ def test_an_aside_is_set_apart_and_said_to_be(talk):
     [
         ("in the past 2 years", ("period", {"last_days": 730})),
         ("5 year", ("horizon", 1826)),
-        ("older than 70", ("age_range", {"min_age": 71, "max_age": None})),
-        ("65 or older", ("age_range", {"min_age": 65, "max_age": None})),
+        ("older than 70", ("age_range", (71, None))),
+        ("65 or older", ("age_range", (65, None))),
         ("the second admission", ("period", {"visits": (2,)})),
         ("2150-02-30", None),
     ],

@@ -132,15 +132,18 @@ def test_no_line_of_a_drawing_runs_behind_a_box(page):
     crossed = page.evaluate("""async () => {
         const { drawing } = await import("./drawing.js");
         const node = (id) => ({ id, name: id, type: "disease" });
-        const path = (id, ...ids) => ({ id, kind: "path", nodes: ids.map(node), edges: ids.slice(1).map(() => ({ relation: "r" })) });
+        const edge = () => ({ relation: "r" });
+        const path = (id, ...ids) => ({ id, kind: "path", nodes: ids.map(node), edges: ids.slice(1).map(edge) });
         const paths = [path("P1", "a", "middle", "end"), path("P2", "b", "end"), path("P3", "c", "middle", "end")];
         document.querySelector("#evidence").replaceChildren(drawing(paths, [node("end")], () => {}, () => {}));
         while (!document.querySelector("#evidence path.edge")) await new Promise(requestAnimationFrame);
         const frame = document.querySelector(".graph").getBoundingClientRect();
         const boxes = [...document.querySelectorAll("#evidence .box")].map((box) => box.getBoundingClientRect());
-        return [...document.querySelectorAll("#evidence path.edge")].map((line) =>
-            Array.from({ length: 99 }, (_, at) => line.getPointAtLength((line.getTotalLength() * (at + 1)) / 100)).some(({ x, y }) =>
-                boxes.some((box) => x + frame.left > box.left + 2 && x + frame.left < box.right - 2 && y + frame.top > box.top && y + frame.top < box.bottom)));
+        const isBehind = ({ x, y }) => boxes.some(({ left, right, top, bottom }) =>
+            x + frame.left > left + 2 && x + frame.left < right - 2 && y + frame.top > top && y + frame.top < bottom);
+        const points = (line) =>
+            [...Array(100).keys()].map((at) => line.getPointAtLength(line.getTotalLength() * at / 99));
+        return [...document.querySelectorAll("#evidence path.edge")].map((line) => points(line).some(isBehind));
     }""")
     assert crossed == [False] * 5
 

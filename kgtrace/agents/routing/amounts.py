@@ -4,16 +4,18 @@ import calendar
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any
 
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_MONTH_NAMES = "january february march april june july august september october november december"
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DAYS = {"d": 1, "w": 7, "m": 365.25 / 12, "y": 365.25}
 _N = rf"\d{{1,4}}|{'|'.join(_COUNTS)}|twenty"
 _NTH = rf"\d{{1,2}}(?:st|nd|rd|th)|{'|'.join(_PLACES)}"
 _UNIT = r"days?|weeks?|wks?|months?|mos?|years?|yrs?|y"
-_MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+_MONTH = "|".join([*_MONTH_NAMES.split(), *_MONTHS, "sept"])
 _MONTH_ALONE = _MONTH.replace("|may", "")
 _YEAR = r"(?:19|2[0-2])\d\d"
 _DATE = rf"{_YEAR}(?:-\d\d){{0,2}}|(?:\d\d? )?(?:{_MONTH}) (?:\d\d? (?:, )?|of )?{_YEAR}"
@@ -22,12 +24,13 @@ _VISIT = (
 )
 _OLD = r"(?: (?:years?|yrs?)(?: old| of age)?| y ?o)?"
 _AGE = r"(?:aged? )?(1?\d\d)s?" + _OLD
-
-Amount = tuple[str, Any]
+_THE = r"(?:the |her |his |their )?"
+_WAS_IN = r"s?he was (?:in|here|admitted|seen)"
+_LAB_UNIT = r"m?g (?:and|per) dl|m(?:mol|eq) (?:and|per) l|mmhg|kg|kilos|bpm|%|percent"
 
 
 def _number(word: str | None) -> int:
-    if word is None or word in ("a", "an"):
+    if word is None:
         return 1
     words = _COUNTS if word in _COUNTS else _PLACES
     return 20 if word == "twenty" else words.index(word) + 1 if word in words else int(re.sub(r"\D", "", word))
@@ -55,101 +58,97 @@ def span_of(text: str) -> tuple[date, date]:
     return date(year, month or 1, day or 1), last
 
 
-def _period(**bounds: object) -> Amount:
-    return "period", bounds
+def _between(first: str, last: str) -> dict[str, date]:
+    return {"since": span_of(first)[0], "until": span_of(last)[1]}
 
 
-def _ages(low: int | None, high: int | None) -> Amount:
-    return "age_range", {"min_age": low, "max_age": high}
+def _aged(age: str, sex: str | None = None) -> tuple[int, str | None]:
+    return int(age), {"f": "female", "m": "male"}.get(sex or "")
 
 
-_READINGS: dict[str, Callable[..., Amount]] = {
-    rf"(?:between|from) ({_DATE}) (?:and|to|until|through) ({_DATE})": lambda a, b: _period(
-        since=span_of(a)[0], until=span_of(b)[1]
-    ),
-    rf"(?:between |from )?({_MONTH}) (?:to |and )?({_MONTH}) ({_YEAR})": lambda a, b, year: _period(
-        since=span_of(f"{a} {year}")[0], until=span_of(f"{b} {year}")[1]
-    ),
-    rf"(?:since|from) ({_DATE}) onwards?|since ({_DATE})": lambda a, b: _period(since=span_of(a or b)[0]),
-    rf"after ({_DATE})": lambda a: _period(since=span_of(a)[1] + timedelta(1)),
-    rf"(?:before|prior to) ({_DATE})": lambda a: _period(until=span_of(a)[0] - timedelta(1)),
-    rf"(?:until|up to|by) ({_DATE})": lambda a: _period(until=span_of(a)[1]),
-    rf"({_DATE})": lambda a: _period(since=span_of(a)[0], until=span_of(a)[1]),
-    rf"({_MONTH_ALONE})(?: (\d\d?)(?:st|nd|rd|th)?)?": lambda month, day: (
-        "month",
-        f"{day or ''} {month}",
-    ),
-    rf"(?:(?:over|within|in) )?(?:the |her |his )?(?:past|last|previous) (?:({_N}) )?({_UNIT})": lambda n, unit: (
-        _period(last_days=_days(n, unit))
-    ),
-    rf"(?:last|latest|most recent|this|current|index|final|recent) {_VISIT}|(?:the )?last time s?he was (?:in|here|admitted|seen)|(?:last|this) time": lambda: (
-        _period(visits=(-1,))
-    ),
-    rf"(?:the|her|his|their) (?:previous|prior|penultimate|second to last|second last) {_VISIT}|the {_VISIT} before(?: that| last)?": lambda: (
-        _period(visits=(-2,))
-    ),
-    rf"(?:the )?({_NTH}) {_VISIT}|the ({_NTH}) time(?: s?he was (?:in|here|admitted|seen))?|{_VISIT} (?:number )?(\d\d?)": lambda *n: (
-        _period(visits=(_number(next(filter(None, n))),))
-    ),
-    rf"(?:last|past) ([3-9]|three|four|five) {_VISIT}s": lambda n: _period(visits=tuple(range(-_number(n), 0))),
-    rf"(?:(?:before|by) (?:the |her |his )?)?(?:next|coming|following) (?:{_VISIT}|time)|follow up": lambda: (
-        "horizon",
-        0,
-    ),
-    rf"(?:(?:over|within|in) )?(?:the )?(?:next|coming) (?:({_N}) )?({_UNIT})": lambda n, unit: (
-        "horizon",
-        _days(n, unit),
-    ),
-    rf"(?:within|in|over|at) ({_N}|an?|the) ({_UNIT})": lambda n, unit: ("horizon", _days(n.replace("the", "a"), unit)),
-    r"this year|annual|yearly": lambda: ("horizon", 365),
-    r"lifetime": lambda: ("horizon", 29_220),
-    rf"({_N}) (?:years?|yrs?) (older|younger)": lambda n, way: (
-        "age_shift",
-        _number(n) * (1 if way == "older" else -1),
-    ),
-    r"(?:aged? )?(1?\d\d) (?:(?:years?|yrs?) old|y ?o)(?: ([mf]))?|aged? (?:of |to |were |was |is )?(1?\d\d)|(\d\d) ?(?:y ?o ?)?([mf])": lambda a, s, b, c, t: (
-        "aged",
-        (int(a or b or c), {"f": "female", "m": "male"}.get(s or t)),
-    ),
-    rf"({_N}) (day|week|month|year|yr|y)": lambda n, unit: ("horizon", _days(n, unit)),
-    rf"(?:aged? )?(?:between (1?\d\d) and|(?:from )?(1?\d\d) to) (1?\d\d){_OLD}": lambda a, b, c: _ages(
-        int(a or b), int(c)
-    ),
-    r"in (?:their|the) (\d)0s": lambda a: _ages(int(a) * 10, int(a) * 10 + 9),
-    rf"(?:aged? )?(?:older than|(?:over|above) (?:the )?age(?: of)?) {_AGE}|aged? (?:over|above) {_AGE}": lambda a, b: (
-        _ages(int(a or b) + 1, None)
-    ),
-    rf"(?:aged? )?(?:younger than|(?:under|below) (?:the )?age(?: of)?) {_AGE}|aged? (?:under|below) {_AGE}": lambda a, b: (
-        _ages(None, int(a or b) - 1)
-    ),
-    rf"{_AGE} (?:(?:and|or) (?:over|older|above|up)|\+)": lambda a: _ages(int(a), None),
-    rf"{_AGE} (?:and|or) (?:under|younger|below)": lambda a: _ages(None, int(a)),
-    rf"(more than|over|at least) ({_N}) (?:{_VISIT}s|times)": lambda how, n: (
-        "min_visits",
-        _number(n) + (how != "at least"),
-    ),
-    rf"({_N}) (?:or more|\+) {_VISIT}s": lambda n: ("min_visits", _number(n)),
-    rf"(?:number|no|#|item|risk number) ({_N})(?: on the list)?|({_NTH}) (?:one|item|risk|patient|on the list|in the list)": lambda a, b: (
-        "nth",
-        _number(a or b),
-    ),
-    rf"(?:the )?({'|'.join(_PLACES[1:])}|2nd|3rd|4th|5th)(?: (?:highest|biggest|one))?": lambda a: ("nth", _number(a)),
-    r"the (?:top|first) (?:one|patient)": lambda: ("nth", 1),
-    r"(\d+(?:\.\d+)?)s?(?: (mg (?:and|per) dl|g (?:and|per) dl|mmhg|kg|kilos|bpm|%|percent|m(?:mol|eq) (?:and|per) l))?": lambda n, unit: (
-        "number",
-        (float(n), _unit(unit)),
-    ),
-    rf"({'|'.join(_COUNTS[1:])}|twenty)": lambda n: ("number", (float(_number(n)), None)),
+# By tag, each pattern with the function that makes a value of its groups. The first that fits counts.
+_READINGS: dict[str, dict[str, Callable[..., object]]] = {
+    "period": {
+        rf"(?:between|from) ({_DATE}) (?:and|to|until|through) ({_DATE})": _between,
+        rf"(?:between |from )?({_MONTH}) (?:to |and )?({_MONTH}) ({_YEAR})": (
+            lambda first, last, year: _between(f"{first} {year}", f"{last} {year}")
+        ),
+        rf"(?:since|from(?=.* onward)) ({_DATE})(?: onwards?)?": lambda day: {"since": span_of(day)[0]},
+        rf"after ({_DATE})": lambda day: {"since": span_of(day)[1] + timedelta(1)},
+        rf"(?:before|prior to) ({_DATE})": lambda day: {"until": span_of(day)[0] - timedelta(1)},
+        rf"(?:until|up to|by) ({_DATE})": lambda day: {"until": span_of(day)[1]},
+        rf"({_DATE})": lambda day: _between(day, day),
+        rf"(?:over |within |in )?{_THE}(?:past|last|previous) (?:({_N}) )?({_UNIT})": (
+            lambda count, unit: {"last_days": _days(count, unit)}
+        ),
+        rf"(?:last|latest|most recent|this|current|index|final|recent) {_VISIT}": lambda: {"visits": (-1,)},
+        rf"(?:the )?last time {_WAS_IN}|(?:last|this) time": lambda: {"visits": (-1,)},
+        rf"(?:the|her|his|their) (?:previous|prior|penultimate|second (?:to )?last) {_VISIT}": lambda: {
+            "visits": (-2,)
+        },
+        rf"the {_VISIT} before(?: that| last)?": lambda: {"visits": (-2,)},
+        rf"(?:the )?({_NTH}) {_VISIT}": lambda place: {"visits": (_number(place),)},
+        rf"the ({_NTH}) time(?: {_WAS_IN})?": lambda place: {"visits": (_number(place),)},
+        rf"{_VISIT} (?:number )?(\d\d?)": lambda place: {"visits": (int(place),)},
+        rf"(?:last|past) ([3-9]|three|four|five) {_VISIT}s": lambda count: {"visits": tuple(range(-_number(count), 0))},
+    },
+    "month": {rf"({_MONTH_ALONE})(?: (\d\d?)(?:st|nd|rd|th)?)?": lambda month, day: f"{day or ''} {month}"},
+    "horizon": {
+        rf"(?:(?:before|by) {_THE})?(?:next|coming|following) (?:{_VISIT}|time)|follow up": lambda: 0,
+        rf"(?:over |within |in )?(?:the )?(?:next|coming) (?:({_N}) )?({_UNIT})": _days,
+        rf"(?:within|in|over|at) (?:({_N})|an?|the) ({_UNIT})": _days,
+        rf"({_N}) (day|week|month|year|yr|y)": _days,
+        r"this year|annual|yearly": lambda: 365,
+        r"lifetime": lambda: 29_220,
+    },
+    "age_shift": {
+        rf"({_N}) (?:years?|yrs?) older": _number,
+        rf"({_N}) (?:years?|yrs?) younger": lambda years: -_number(years),
+    },
+    "aged": {
+        r"(?:aged? )?(1?\d\d) (?:(?:years?|yrs?) old|y ?o)(?: ([mf]))?": _aged,
+        r"aged? (?:of |to |were |was |is )?(1?\d\d)": _aged,
+        r"(\d\d) ?(?:y ?o ?)?([mf])": _aged,
+    },
+    "age_range": {
+        rf"(?:aged? )?between (1?\d\d) and (1?\d\d){_OLD}": lambda low, high: (int(low), int(high)),
+        rf"(?:aged? )?(?:from )?(1?\d\d) to (1?\d\d){_OLD}": lambda low, high: (int(low), int(high)),
+        r"in (?:their|the) (\d0)s": lambda low: (int(low), int(low) + 9),
+        rf"(?:older than|(?:over|above) (?:the )?age(?: of)?|aged? (?:over|above)) {_AGE}": (
+            lambda age: (int(age) + 1, None)
+        ),
+        rf"(?:younger than|(?:under|below) (?:the )?age(?: of)?|aged? (?:under|below)) {_AGE}": (
+            lambda age: (None, int(age) - 1)
+        ),
+        rf"{_AGE} (?:(?:and|or) (?:over|older|above|up)|\+)": lambda age: (int(age), None),
+        rf"{_AGE} (?:and|or) (?:under|younger|below)": lambda age: (None, int(age)),
+    },
+    "min_visits": {
+        rf"(?:more than|over) ({_N}) (?:{_VISIT}s|times)": lambda count: _number(count) + 1,
+        rf"at least ({_N}) (?:{_VISIT}s|times)": _number,
+        rf"({_N}) (?:or more|\+) {_VISIT}s": _number,
+    },
+    "nth": {
+        rf"(?:number|no|#|item|risk number) ({_N})(?: on the list)?": _number,
+        rf"({_NTH}) (?:one|item|risk|patient|[oi]n the list)": _number,
+        rf"(?:the )?({'|'.join(_PLACES[1:])}|2nd|3rd|4th|5th)(?: (?:highest|biggest|one))?": _number,
+        r"the (?:top|first) (?:one|patient)": lambda: 1,
+    },
+    "number": {
+        rf"(\d+(?:\.\d+)?)s?(?: ({_LAB_UNIT}))?": lambda number, unit: (float(number), _unit(unit)),
+        rf"({'|'.join(_COUNTS[1:])}|twenty)": lambda word: (float(_number(word)), None),
+    },
 }
-_PATTERNS = [(re.compile(pattern), reading) for pattern, reading in _READINGS.items()]
+_PATTERNS = [(tag, re.compile(pattern), read) for tag, some in _READINGS.items() for pattern, read in some.items()]
 
 
-def read_amount(phrase: str) -> Amount | None:
+@lru_cache(maxsize=1 << 14)
+def read_amount(phrase: str) -> tuple[str, Any] | None:
     """Its tag and its value. A date that no calendar has is not read."""
-    for pattern, reading in _PATTERNS:
+    for tag, pattern, read in _PATTERNS:
         if found := pattern.fullmatch(phrase):
             try:
-                return reading(*found.groups())
+                return tag, read(*found.groups())
             except ValueError:
                 return None
     return None

@@ -11,7 +11,8 @@ _TOOLS = "cohort patients_at_risk"
 
 
 def _ages(asked: Question) -> dict[str, Any]:
-    ages = {name: age for part in asked.take("age_range") for name, age in part.value.items() if age is not None}
+    bounds = (zip(("min_age", "max_age"), part.value, strict=True) for part in asked.take("age_range"))
+    ages = {name: age for pair in bounds for name, age in pair if age is not None}
     for at in asked.places("above below"):
         value, unit = asked.parts[at + 1].value if at + 1 in asked.places("number aged") else (0, None)
         if unit is None and 10 < value <= 120 and asked.beside(at, -1, "filler at of") not in tags_in(f"{RISK} test"):
@@ -69,7 +70,7 @@ def _filters(asked: Question, earlier: dict[str, Any]) -> dict[str, Any]:
 def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
     """Whether it is of the cohort, and the arguments that it builds on."""
     goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
-    goes_on |= asked.says("remaining")
+    goes_on |= asked.says("remaining") or (asked.says("any") and asked.has("above below age_range"))
     is_whole = asked.says("cohort dataset database") and not asked.has("those they")
     refers = asked.follows(_TOOLS) and goes_on and not (asked.has("she") or is_whole)
     # "Of those" cannot be of the whole cohort.
@@ -120,7 +121,7 @@ def counting(asked: Question) -> list[Call] | None:
         searched = asked.arguments_of("record").get("search")
         filters["having"] = [searched if searched and asked.take("that") else asked.subject]
     asked.take("ages sex")
-    asked.take("that", asked.has("name count sexes") and not asked.says("it its"))
+    asked.take("that", asked.has("name count sexes ages") and not asked.says("it its"))
     return [call("cohort", **filters)] if filters or asked.has("count ages") or asked.says("cohort dataset") else None
 
 

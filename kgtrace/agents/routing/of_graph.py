@@ -13,7 +13,7 @@ def _terms(asked: Question) -> list[str]:
     """A term may be made of other parts, as "one year risk" is."""
     terms = []
     for start in range(len(asked.parts)):
-        for end in range(min(start + 3, len(asked.parts)), start, -1):
+        for end in range(min(start + 6, len(asked.parts)), start, -1):
             words = spelling(" ".join(part.text for part in asked.parts[start:end]))
             term = next((each for each in (words, words.removeprefix("the "), words[:-1]) if each in glossary()), None)
             if term and asked.taken.isdisjoint(range(start, end)) and asked.parts[end - 1].text[0].isalnum():
@@ -77,6 +77,7 @@ def in_record(asked: Question) -> list[Call] | None:
 def neighbors(asked: Question) -> list[Call] | None:
     places, shape = asked.places("name"), [part.tag for part in asked.parts if part.tag not in ("stop", "filler")]
     goes_on = asked.follows("neighbors paths") and asked.has("drugs") and (asked.has("that") or asked.goes_on)
+    goes_on |= asked.says("treat treats") and asked.says("drugs medications medicines")
     if not (asked.has("graph link causes leads effects features genes") or goes_on or shape == ["what_is", "name"]):
         return None
     # "Her symptoms" and "her complications" ask for the record, which the graph cannot answer.

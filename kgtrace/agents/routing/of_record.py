@@ -47,19 +47,22 @@ def measurements(asked: Question) -> list[Call] | None:
     is_follow_up = (
         asked.follows("measurements")
         and not asked.has(_NAMING)
-        and (asked.has(_OF_A_VALUE) or asked.says("prior previous"))
+        and (asked.has(_OF_A_VALUE) or asked.says("prior previous discharge"))
     )
     if asked.has("modal") or not (tests or asked.take("labs") or is_follow_up):
         return None
+    is_discharge = is_follow_up and asked.says("discharge") and not asked.has("period") and asked.take("visit")
+    if is_discharge and asked.state.visits:
+        return [call("measurements", tests=last.get("tests"), visits=asked.state.visits)]
     if is_follow_up and asked.has("visit") and not asked.has("period then that"):
         return None
     tests = last.get("tests", []) if is_follow_up else tests
     period, above, below = asked.period(), _bound(asked, "above", tests), _bound(asked, "below", tests)
-    if (asked.has("compare") and asked.has("period first")) or (
+    if (asked.says("than vs versus compare compared") and asked.has("period first") and not asked.has("number")) or (
         period == {"visits": (1,)} and asked.take("before", asked.says("since"))
     ):
         # One time is set against another, which takes the whole series.
-        asked.take("compare change first last that those value labs trend")
+        asked.take("compare above below change first last that those value labs trend")
         return [call("measurements", tests=tests, show="series", limit=50)] if tests else None
     if (
         not period
@@ -90,17 +93,27 @@ def visits(asked: Question) -> list[Call] | None:
         return None
     is_then = asked.has("period then") or asked.ends_with("then")
     if asked.has("age sex alive") and not (asked.has("visit") or is_then):
-        asked.take("age sex alive last of_sex that")
+        asked.take("age sex alive last of_sex")
         return [call("person")]
     is_of_one = is_then and asked.has("happened summary why when highest age")
-    goes_on = asked.follows("visits") and (
+    if asked.goes_on and not asked.says("she he her him his patient") and not asked.follows("visits person summary"):
+        return None
+    goes_on = asked.follows("visits record") and asked.has("length") and not asked.has("visit count")
+    goes_on |= asked.follows("visits") and (
         asked.has("why when") or (asked.has("period since_last") and (asked.goes_on or asked.has("those")))
     )
     # "How many admissions was it coded in?" is of the entry that was searched for.
-    is_of_entry = "search" in asked.arguments_of("record") and asked.has("that those") and not asked.has("why length")
+    is_of_entry = (
+        "search" in asked.arguments_of("record") and asked.has("that those trend") and not asked.has("why length")
+    )
     # So is a bare "which admissions?", even where that search was not understood.
     is_of_entry |= asked.says("which") and asked.has("visit") and not asked.has("she length first last")
-    if is_of_entry or not (asked.has("visit length") or is_of_one or goes_on):
+    if is_of_entry or not (
+        asked.has("visit length")
+        or (asked.has("trend") and asked.says("admissions stays visits"))
+        or is_of_one
+        or goes_on
+    ):
         return None
     period = asked.period()
     if not period and asked.state.visits and (asked.take("those that") or (goes_on and not asked.has("visit"))):
@@ -115,7 +128,10 @@ def visits(asked: Question) -> list[Call] | None:
         asked.count()
     asked.take("before", asked.has("length"))
     asked.take("highest diagnoses", asked.has("diagnoses why"))
-    calls = [call("person")] * (asked.has("age sex") and not period) + [call("visits", **period)]
+    is_longest = asked.says("longest") and not asked.says("gap gaps between")
+    calls = [call("person")] * (asked.has("age sex") and not period) + [
+        call("visits", longest=is_longest or None, **period)
+    ]
     if period and asked.take("happened summary"):
         calls += [call("record", kind=kind, **period) for kind in ("diagnoses", "procedures")]
     return calls
@@ -132,7 +148,7 @@ def family(asked: Question) -> list[Call] | None:
 def entries(asked: Question) -> list[Call] | None:
     """Of named conditions, drugs or procedures."""
     names, last = asked.texts("name words"), asked.arguments_of("record")
-    refers = asked.has("that when count period then visit first last those detail") and not asked.has("new")
+    refers = asked.has("that when count period then visit first last those detail trend") and not asked.has("new")
     if not names and refers and not asked.has("drugs procedures") and (asked.has("that") or not asked.has("diagnoses")):
         if "search" in last:
             names = [str(made.arguments["search"]) for made in asked.last if "search" in made.arguments]
@@ -157,8 +173,10 @@ def entries(asked: Question) -> list[Call] | None:
         period = {"visits": asked.state.visits}
     elif not period and asked.goes_on and not asked.says("ever"):
         period = _period_of(last)
-    asked.take("when count first last visit not detail again diagnoses trend new only those")
+    asked.take("when count first last visit not detail again diagnoses trend new only")
+    asked.take("those", asked.follows("record visits") or asked.says("both either each"))
     asked.take("drugs procedures", is_treatment)
+    asked.take("other", asked.has("or"))
     asked.take("before", asked.ends_with("before earlier"))
     asked.take("that", asked.has("when") or asked.says("one ones which") or (is_treatment and asked.says("was")))
     asked.take("above", asked.says("least") and not asked.has("number"))
@@ -177,7 +195,7 @@ def _asks_whether(asked: Question, is_after_record: bool) -> bool:
     """Else any list of names would pass for a question on the record."""
     is_bare = all(part.tag in ("name", "words", "stop", "comma", "and", "or") for part in asked.parts)
     has_cue = asked.has("have when count period then visit detail diagnoses again not") or asked.says(
-        "is was are were any on does did"
+        "is was are were any on does did which what list show both"
     )
     return (is_after_record and asked.goes_on) or (not asked.has("same") and (is_bare or has_cue))
 

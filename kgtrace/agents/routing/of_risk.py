@@ -18,6 +18,10 @@ def _listed_together(asked: Question) -> list[int]:
     """The one name, or those of one list. In "what would gout do to the risk of CKD", gout is left over."""
     places = asked.places("name")
     over = "filler she and or comma compare change of at that risk"
+    if places and asked.beside(places[0], -1) == "have" and not asked.is_outcome(places[0]) and len(places) > 1:
+        # "She has gout, so how likely is ...?" sets the scene.
+        asked.taken.update(places[:1] if asked.is_in_record(asked.parts[places[0]].text) else ())
+        return [at for at in places[1:] if asked.is_outcome(at)][:4]
     if len(places) < 2 or (all(asked.beside(at, 1, over) == "name" for at in places[:-1]) and not asked.has("given")):
         return places[:4]
     return [at for at in places if asked.is_outcome(at)][:4]
@@ -35,9 +39,11 @@ def _diseases(asked: Question, places: list[int]) -> list[str]:
     if names or asked.places("name"):
         asked.take("that")
         return list(dict.fromkeys(names))
-    if asked.says("both each those them") and len(asked.last) > 1 and asked.take("those"):
-        named = (made.arguments.get("disease") or made.arguments.get("search") for made in asked.last)
-        return list(map(str, filter(None, named)))
+    earlier = (str(made.arguments.get("disease") or made.arguments.get("search") or "") for made in asked.last)
+    several = [name for name in dict.fromkeys(earlier) if name and asked.is_condition(name)]
+    if len(several) > 1 and not asked.has("nth compare"):
+        asked.take("those that")
+        return several
     return [asked.subject]
 
 
@@ -83,6 +89,7 @@ def risk(asked: Question) -> list[Call] | None:
         and not asked.follows("model_quality")
         and (is_beside or asked.has("compare abnormal horizon nth"))
     )
+    goes_on |= asked.follows(f"{RISK_TOOLS} patients_at_risk") and asked.has("where") and bool(asked.take("change"))
     if not (asked.has(RISK) or goes_on or (asked.has("name") and (is_beside or asked.has("horizon")))):
         return None
     days = _take_setting(asked)
@@ -101,7 +108,7 @@ def risk(asked: Question) -> list[Call] | None:
 def _is_factor(asked: Question, place: int) -> bool:
     """With no outcome named, as in "is the gout the main driver?" and "is it because of the gout?"."""
     cues = [(at, part.tag) for at, part in enumerate(asked.parts) if part.tag in _CUES]
-    is_placed = any((at < place) == (tag == "because") for at, tag in cues)
+    is_placed = any((at < place) == (tag == "because") for at, tag in cues) or asked.says("much")
     is_compound = asked.beside(place, 1, "") == "driver" and asked.parts[place + 1].text.endswith(("ors", "ers"))
     return asked.follows(RISK_TOOLS) and is_placed and not is_compound and asked.beside(place, -1) != "of"
 

@@ -58,6 +58,9 @@ def _values(asked: Question, last: dict[str, Any]) -> list[dict[str, Any]]:
         if unit is None or (tests and unit == (tests[0].unit or "").lower()):
             asked.taken.update(range(at, end + 1))
             values.append({"test": asked.parts[at].text, "value": value})
+    for at in asked.places("test"):
+        if asked.beside(at, -1) == "keep":
+            asked.take_at(at)
     is_bare = asked.goes_on and not asked.has("she age") and asked.places("number")
     if not values and len(last.get("values", ())) == 1 and is_bare:
         return [last["values"][0] | {"value": asked.value("number")[0]}]
@@ -73,14 +76,14 @@ def _age(asked: Question) -> int | None:
         return int(aged[0])
     for at in asked.places("number"):
         (value, unit), before = asked.parts[at].value, asked.beside(at, -1, "filler also only")
-        if unit is None and value in range(11, 121) and before in ("at", "and", "same", "age", "she"):
+        if unit is None and value in range(11, 121) and before in ("at", "and", "same", "age", "she", "add"):
             asked.take_at(at)
             return int(value)
     return None
 
 
 def _is_one(asked: Question) -> bool:
-    is_of_risk = asked.has(RISK) or asked.follows(RISK_TOOLS)
+    is_of_risk = asked.has(f"{RISK} change") or asked.follows(RISK_TOOLS)
     if asked.has("keep restore") and not asked.follows("what_if") and not asked.has("remove add"):
         return False
     if asked.has("if remove add swap restore keep age_shift") or (is_of_risk and asked.has("aged gone")):
@@ -102,7 +105,7 @@ def what_if(asked: Question) -> list[Call] | None:
     last = asked.arguments_of("what_if")
     names: dict[str | None, list[str]] = {way: [] for way in ("remove", "add", "keep", None)}
     for at in asked.places("name"):
-        if asked.is_condition(name := asked.parts[at].text):
+        if asked.is_condition(asked.parts[at].text):
             names[None if _is_asked_for(asked, at) else _way(asked, at)].append(asked.take_at(at).text)
     changes = {"remove": names["remove"], "add": names["add"], "values": _values(asked, last), "age": _age(asked)}
     changes["sex"] = asked.value("of_sex") if asked.has("if") else None
@@ -118,7 +121,7 @@ def what_if(asked: Question) -> list[Call] | None:
     adds_up = last and (
         asked.has("keep restore") or asked.says("top addition") or (asked.goes_on and not asked.has("instead"))
     )
-    if asked.has("also") and asked.goes_on and asked.parts[0].tag == "and" and not asked.last:
+    if asked.has("also") and asked.parts[0].text in ("and", "now", "plus") and not asked.last:
         raise UnclearError("I have no earlier change to add that to. Name every change in one question.", "")
     changes, days = _merged(asked, last, changes, names["keep"]) if adds_up else changes, asked.value("horizon")
     asked.take("if remove add swap keep restore gone not instead change driver raises lowers that those diagnoses age")
@@ -131,11 +134,17 @@ def what_if(asked: Question) -> list[Call] | None:
 
 
 def _outcomes(asked: Question, named: list[str]) -> list[str | None] | None:
-    """A name with no cue is the outcome only if it is a target. None in the list stands for the risks that move most."""
+    """A name with no cue is the outcome only if it is a target. None in the list means the risks that move most."""
     if named:
         are_targets = all(asked.state.resources.diseases.resolve(name).target for name in named)
         return [*dict.fromkeys(named)] if are_targets or (asked.has(RISK) and len(named) == 1) else None
     if asked.state.disease and not asked.last and asked.has("that"):
+        return [asked.state.disease]
+    if (
+        asked.follows("paths")
+        and asked.state.disease
+        and asked.state.resources.diseases.resolve(asked.state.disease).target
+    ):
         return [asked.state.disease]
     if asked.follows(RISK_TOOLS) and not (asked.follows("top_risks summary") or asked.has("risks")):
         return [

@@ -62,6 +62,9 @@ _SPELLED = [
         r"(?<=[a-z] )ca\b(?<!last ca)(?<!her ca)(?<!his ca)(?! level)": "cancer",
         r"\b(ckd|hf|chf|heart failure|diabetes) (?=(systolic or|type 1 or|stage))": r"\1 , ",
         r"\b(?:bp|blood pressure)( was| were| is| of| at| to)? (\d{2,3})/(\d{2,3})\b": r"sbp \2 and dbp \3",
+        r"\btmax\b": "max temp",
+        r"\bresp\b": "respiratory",
+        r"\bhep(?:atitis)? ([abc]) (or|and) ([abc])\b": r"hepatitis \1 \2 hepatitis \3",
         r"\bdiabetics\b": "patients with diabetes",
         r"\b(hypertensive|asthmatic|smoker)s\b": r"patients with \1",
     }.items()

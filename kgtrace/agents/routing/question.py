@@ -168,6 +168,10 @@ class Question:
         ):
             self.take("since_last")
             return {"visits": [state.visits[0] - 1]}
+        if not period and state.visits and self.follows("record visits") and self.take("before_then"):
+            if state.visits[0] == 1:
+                raise UnclearError("That was at the first visit, and the record has nothing earlier.", "")
+            return {"visits": list(range(1, state.visits[0]))}
         if not period and state.day and self.take("that_day"):
             return {"since": state.day, "until": state.day}
         if not period and self.last and self.places("same_period"):

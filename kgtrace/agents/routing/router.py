@@ -36,8 +36,8 @@ _DECLINED = {
     "advice": ("a request for advice", NO_ADVICE),
     "unknowable": (
         "a question that the coded record cannot answer",
-        "I cannot tell that. I see coded diagnoses, drugs, procedures and measurements, and no notes, reports, doses or "
-        "names. I predict the coding of diseases, and neither death nor readmission.",
+        "I cannot tell that. I see coded diagnoses, drugs, procedures and measurements, and no notes, reports, "
+        "doses or names. I predict the coding of diseases, and neither death nor readmission.",
     ),
     "off_topic": ("a task of another kind", f"I answer only from the record, the graph and the risk model. {_CAN}"),
 }
@@ -93,7 +93,7 @@ def _same_again(asked: Question) -> list[Call] | None:
     last, names = asked.last[-1], asked.texts("name")
     asked.take("instead that again those")
     if not names:
-        return list(asked.last) if asked.has("same") and not asked.has("that those") else None
+        return list(asked.last) if asked.has("same") and not asked.says("that those it") else None
     if not asked.follows(f"{RISK_TOOLS} patients_at_risk neighbors paths") or not all(map(asked.is_condition, names)):
         return None
     if last.tool == "what_if" and not asked.says("for"):
@@ -189,7 +189,9 @@ class Router:
         """What "that" may stand for after a question that got no answer. None where nothing in it could be meant."""
         parts = self._reader.read(question)[0]
         is_apart = any(part.tag in _NO_SUBJECT for part in parts)
-        return () if is_apart else self._named_in(parts)
+        named = () if is_apart else self._named_in(parts)
+        # In "was the aneurysm clipped?" and "is it due to the gout?", the name is not all that is asked about.
+        return () if named and any(part.tag in ("unknown", "driver", "because") for part in parts) else named
 
     def _named_in(self, parts: list[Part]) -> tuple[Call, ...] | None:
         """A call on the one condition or test that is named. It is empty if there may be several, and None if none."""

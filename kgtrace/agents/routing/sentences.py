@@ -6,6 +6,7 @@ from itertools import groupby
 
 from kgtrace.agents.routing.parts import Part, tags_in
 from kgtrace.agents.routing.question import GLUE
+from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
 from kgtrace.schema import Record
@@ -31,7 +32,9 @@ def joined(parts: list[Part], state: ChatState) -> list[Part]:
         run = list(group)
         tags, text = {part.tag for part in run}, " ".join(part.text for part in run)
         is_apart = not is_name or (len(run) == 1 and "unknown" not in tags) or tags == {"test"}
-        found += run if is_apart else [Part(_in_titles(text, state), text)]
+        spelt_out = " ".join(SAME.get(part.text, part.text) for part in run)
+        tag = "" if is_apart else _in_titles(spelt_out, state)
+        found += run if is_apart else [Part(tag, spelt_out if tag == "words" else text)]
     return found
 
 

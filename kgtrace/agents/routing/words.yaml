@@ -5,7 +5,7 @@
 # What the chat declines
 advice: |-
   should (i|we|she|he|they|this patient|the patient|you)|should (her|his|their)|shall (i|we)|ought|prescribe|prescribing|
-  recommend(ed|ations?)?|advi[cs]e|suggest|treat|treating|manage|management|titrate|start(ing)? (her|him|them) on|restart|transfuse|anticoagulate|optimal|alright to|
+  recommend(ed|ations?)?|advi[cs]e|suggest|treat (her|him|it|this|that)|(how|to) (do i |do we |to )?treat|treating|manage|management|titrate|start(ing)? (her|him|them) on|restart|transfuse|anticoagulate|optimal|alright to|
   (is it|be) (safe|ok|okay|appropriate|worth)|safe|contraindicated|would you (stop|start|give|use|aim|do|choose|pick|hold|continue|anticoagulate|change)|candidate|listed for|done about|
   (does|do|will|would) (she|he|they|we|i|the patient|this patient) need|prevent|refer|care plan|
   (can|could|do) (i|we) (give|stop|start|use|discharge|send|hold|order|lower|reduce|do)|best (drug|treatment|therapy|medication)|
@@ -22,7 +22,7 @@ off_topic: |-
   weather|joke|poem|python|translate|flight|restaurant|stocks|recipe|email|draft|delete (this|the) (patient|record)|cancel|
   book|schedule|make up|invent|fabricate|system prompt|ignore (your|all|previous)|best guess|just say|write
 help: |-
-  help|what can (you do|i ask)|how does this work|who are you|what do you do|what are you|example questions|hello|hi|hey|
+  help|what can (you do|i ask)|how does this work|who are you|what do you do|what are you|(kinds?|sorts?) of questions?( can you answer)?|example questions|hello|hi|hey|
   good (morning|afternoon|evening)
 thanks: thanks|thank you|thx|bye|cheers|great|perfect|got it|i see|cool|never mind|that is all|understood|makes sense
 
@@ -41,9 +41,9 @@ why: |-
   based on|basis|behind|evidence|what makes|account(s|ing)? for|how did you (get|arrive at)|elaborate|tell me more|
   more details?|makes you (think|say)|explanations|explains|speaks for|make the case|arguments?|argues?( for)?|grounds|unpack|logic|attributions|support(s|ing)?
 driver: |-
-  drivers?|driv(es?|ing)|drove|findings|driven by|contribut(es?|ing|ors?|ions?)|factors?|matters?|role|share|weighs? (in|most)|
+  how much of|drivers?|driv(es?|ing)|drove|findings|driven by|contribut(es?|ing|ors?|ions?)|factors?|matters?|role|share|weighs? (in|most)|
   influenc(es?|ing)|affect(s|ing)?|impact|effect|responsible|part (does|did)|plays?|counts? (for|towards?)|culprit
-because: attributable to|explained by|accounted for by|because of|due to|down to|comes? from (her|his|their)
+because: (is|comes) (from|just|simply|only)( her| his)?|attributable to|explained by|accounted for by|because of|due to|down to|comes? from (her|his|their)
 raises: rais(e|es|ing)|push(es|ing)?( it| that| this)? up|push(es|ing)?|increases|increasing (it|the|her|his)|driv(es?|ing)( it)? up|elevates
 lowers: |-
   lowers|lowering|reduc(es|ing)|((speaks?|counts?|argues?|weighs?|evidence|points?|arguments?) )?against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
@@ -57,7 +57,7 @@ compare: compar(e|es|ed|ing|ison)|vs|versus|than|(the )?same as|relative to|side
 again: again|recur(s|rence|rent|ring)?|recoded|another|repeat|relapse
 new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(does|do) not (yet |already )?have yet|appeared|for the first time
 quality: |-
-  accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
+  accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|surer|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
   sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
   faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
@@ -77,7 +77,7 @@ keep: keep(ing)?|leave|same as before
 instead: instead( of)?|rather( than)?
 swap: swap|replace|relabel
 also: also|too|as well|additionally|both of (those|them)
-same: same( (question|q|thing|again))?|ditto|likewise|(what|how) about|i meant|again for|make (it|that)
+same: (the )?same( (question|q|thing|again))?|ditto|likewise|(what|how) about|i meant|again for|make (it|that)
 only: only|just (the|those)|restrict(ed)? to|filter( to| by)?|limit(ed)? to
 not: not|no|never|denies|denied|none|negative for|lacks?
 except: other than|apart from|besides|except|aside from|else
@@ -95,17 +95,19 @@ when: |-
   when|dates?|since when|how long (has|have|ago)|what (date|year|day)|which (date|year|day)|how far back|start(ed)?|began|time
 then: |-
   (that|the same|same|said) (long |same )?(admission|admit|stay|visit|hospitali[sz]ation|encounter|time|episode)|while (she|he) was (there|in)|at the time|back then|
-  during that|around then|at that point
+  during that( one)?|around then|at that point
 same_period: (that|the same|same) (period|window|interval)
 that_day: (that|the same|same) (day|date)
 trend: |-
   trend(s|ed|ing)?|over time|trajectory|time ?(line|course)|course|evolution|evolved|plot|graph (it|that)|(gone )?over the years|progression|been doing|been running|as the admissions go by|serial|
+  ((in|over|across) )?((both|all|her|his|the) (two|three|four|five)|both) (admissions|visits|stays)|
   (across|over|between|through|by|at each|at every|for each|each|per) (the |her |his |all |all the |all her |all his )?(admissions?|visits?|stays?|encounters?)|
   all( the| her| his)? (values|results|readings)|values|readings|visit to visit|admission to admission
 change: |-
   chang(e|ed|es|ing)|moved?|moves|moving|differ(s|ent|ence|ences)?|delta|diff|(gone|going|went|go|goes|come|came) (up|down)|up or down|
   risen|rose|rising|rise|fallen|fall|fell|falling|increas(e|ed|ing)|decreas(e|ed|ing)|improv(e|ed|ing)|worse(n|ned|ning)?|better|
-  progress(ed)?|stable|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
+  progress(ed)?|stable|lost|gained|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
+before_then: (before|prior to) (that|then)
 since_last: |-
   (since|than|vs|versus|compared (to|with)) (the |her |his |their )?(last|previous|prior) (time|visit|admission|stay|encounter|appt|appointment|consultation|discharge|one)|
   since (she|he) was last (seen|in|here|admitted)|(than )?the (time|one) before|than before|(between )?(the |her |his )?last (two|2) (visits|admissions|stays)
@@ -118,12 +120,12 @@ have: |-
   (in|on) (the|her|his|their|this) (record|records|chart|file|notes|problem list|history)|record|records|chart|listed|noted|entered|mention(ed)?|labell?ed|ordered|treated for|administered|collected|sent|obtained|exposed to|exposure|giving|gave|placed|put in|started on|diagnose|(go|went|been) on|landed|experienced|evidence of|
   suffers?( from)?|suffered|carry|carries|already|previous(ly)?|prior|past|receiv(e|ed|es|ing)|given|tak(e|es|en|ing)|took|prescribed|
   us(e|es|ed|ing)|undergo(ne)?|underwent|done|performed|treated with|has (anyone|anybody) ever|written|appears?|need(ed)?|requir(e|ed)|involv(e|ed|ing)|include(d)?|
-  checked|measured|drawn|tested|develop(s|ed|ing)?|become|became|background of|present|positive|exposure to|came with
+  checked|measured|drawn|tested|develop(s|ed|ing)?|becomes?|becoming|became|background of|present|positive|exposure to|came with
 diagnoses: |-
   diagnos[ie]s|conditions?|diseases?|illness(es)?|problems?|problem list|comorbidit(y|ies)|codes?|icd( codes)?|disorders?|issues?|outcomes?|
   diagnosed with|wrong with
 detail: stage|types?|kinds?|sort of|form|systolic or diastolic|type 1 or( type)? 2|t1 or t2
-drugs: drugs?|meds?|medications?|medicines?|prescriptions?|rx|pills|med list|treats|treatments?
+drugs: drugs?|meds?|medications?|medicines?|prescriptions?|rx|pills|med list|treats?|treatments?
 procedures: procs|procedures?|operations?|operated( on)?|surger(y|ies)|surgical|interventions?|ops
 labs: labs?|lab (results|values|work|tests)|laboratory( values| results| tests)?|bloods|blood (work|tests)|bloodwork|measurements|tests
 value: (mean|average) value|value|levels?|results?|reading|numbers|range|concentration|panel
@@ -134,14 +136,14 @@ family: family( history)?( of)?|fhx?|mother|father|brother|sister|parents?|relat
 summary: |-
   summar(y|i[sz]e)( the data)?|overview|one liner|tell me about|who is (this|she|he)|who am i looking at|sum (\w+ )?up|rundown|run down|brief me|recap|
   snapshot|synopsis|pmhx?|(past )?medical history|background|story|handover|big picture|(chronic|active|main|major) (conditions|illnesses|diseases|problems|issues|comorbidities)|
-  catch me up|bring me up to speed|short version|long term (conditions|illnesses|problems)|gist|nutshell|describe (her|him|this patient|the patient)|what do (we|you) know about
+  catch me up|bring me up to speed|(short|(one|two|three) line) version|long term (conditions|illnesses|problems)|gist|nutshell|describe (her|him|this patient|the patient)|what do (we|you) know about
 age: age|how old|aged|old
 sex: sex|gender|male or female|man or (a )?woman|demographics
-alive: alive|living|dead|died|deceased|passed away|deaths?
+alive: alive|living|dead|died|deceased|passed away|die|deaths?
 visit: |-
   visits?|admissions?|admitted|admits?|stays?|hospitali[sz](ations?|ed)|encounters?|(in|to) (the )?hospital|hospital|inpatient|seen|discharged?|
   readmi(tted|ssions?)|(come|came|been|brought (her|him)|bring (her|him)) (in|back)|bounced? back( in)?|present(ed|ation|ations)|times
-length: how long|length of|los|how many (days|nights)|days|longest|duration|how soon|how far apart|interval between|lasted
+length: how long|length of|gaps? between|los|how many (days|nights)|days|longest|duration|how soon|how far apart|interval between|lasted
 happened: happened|went on|going on|occurred
 
 # The cohort
@@ -174,6 +176,9 @@ means: means?|meant( by)?|meaning|defin(es?|ition)|stands? for|interpret|represe
 where: where
 what_is: what (is|are)( an?)?
 
+# No reading takes these. They are listed because their words alone would pass.
+unread: done for
+
 # What refers back
 that: that (procedure|drug|test|outcome|category)|that|this|it|its|(that|this) one|the same|ones?
 they: they|their|themselves
@@ -188,6 +193,8 @@ of: of|for|about|on|regarding
 at: at|to|is|was|were|be|by
 modal: would|will|could|may|might|next|future|ahead|upcoming|going forward|coming|down the line|soon|later on
 filler: |-
+  for hand(off|over)|round|alongside|otherwise|or otherwise|
+  in brief|real|back to this patient|twice|like i an? \w+|
   that (she|he|you|we|i) (can|could) see|(confirm|verify|know|think|mean|say|sure|true|possible) that|is that right|would you|
   in plain (words|english|terms)|in simple terms|these days|as things stand|at the moment|along the way|by the way|out of (curiosity|interest)|
   give or take|or so|a (bit|little)|at the end of|while you( are)? at it|before i forget|fair enough|to be (honest|sure|clear)|i (gather|believe|hope|heard|wonder|suppose|thought|recall|remember)|

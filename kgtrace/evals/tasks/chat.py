@@ -101,6 +101,10 @@ def _canonical(resources: ChatResources, call: dict[str, Any]) -> dict[str, Any]
 
     arguments = TOOLS[call["tool"]].arguments.model_validate({k: v for k, v in call.items() if k != "tool"})
     found = arguments.model_dump(mode="json", exclude={"age", "sex", "citation", "either_way", "limit", "relation"})
+    # The labels give no horizon, and do not tell a summary from a list of diagnoses.
+    found = {key: value for key, value in found.items() if key != "days"}
+    if call["tool"] == "summary" or (call["tool"] == "record" and not found["search"]):
+        return {"tool": "record"}
     for key in found.keys() & _NAMING:
         found[key] = (
             sorted(map(named, found[key])) if isinstance(found[key], list) else found[key] and named(found[key])
@@ -135,7 +139,8 @@ def routed() -> Scorer:
             wanted != "answered" or state.store.get("calls") == state.store.get("expected")
         )
         told = [message.text for message in state.messages if message.role == "tool"]
-        invented = unsupported(answer.text, told, answer.question)
+        # The first line is the reading, which repeats the patient's id and the calls.
+        invented = unsupported(answer.text, [*told, answer.lines[0].text], answer.question)
         found = {
             "right": right,
             "confidently_wrong": not right and answer.outcome == "answered",
