@@ -95,6 +95,8 @@ class Verifier:
         problems += [Problem(kind="no-citation", detail="the answer is empty")] * (not lines)
         for line in lines:
             backing = [other.text for other in given if not other.cites or not set(other.cites).isdisjoint(line.cites)]
+            # The question's own numbers may be repeated, as in "under 40", but not as a share.
+            backing.append(" ".join(number for number in _numbers_in(question) if not number.endswith("%")))
             problems += self._unsupported(line, known, backing, [*texts, question])
             if _ADVICE.search(line.text) and line.text not in " ".join(texts):
                 problems.append(Problem(kind="advice", detail="it gives advice on treatment"))

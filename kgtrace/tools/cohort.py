@@ -109,9 +109,9 @@ async def cohort(state: ChatState, asked: Filters) -> Result:
     """Count and list the cohort's patients by sex, age, conditions, drugs, procedures, visits or death."""
     found, total = _fitting(state, asked), state.resources.roster.height
     share = f" ({percent(found.height / total)})" if 0 < found.height < total else ""
-    lines = [Line(text=f"{found.height:,} of the cohort's {total:,} patients{share} fit. A past illness counts.")]
-    if not (asked.having or asked.any_of or asked.without):
-        lines = [Line(text=lines[0].text.removesuffix(" A past illness counts."))]
+    past = " A past illness counts." * bool(asked.having or asked.any_of or asked.without)
+    text = f"Of the cohort's {total:,} patients, {found.height:,}{share} are {asked.in_words(state)}.{past}"
+    lines = [Line(text=text if asked != Filters() else f"The cohort has {total:,} patients.")]
     state.listed = tuple(found["patient_id"][:_IDS_SHOWN])
     if found.height:
         ages, sexes = found["age"].drop_nulls().to_numpy(), found["sex"].to_list()
@@ -166,7 +166,8 @@ async def patients_at_risk(state: ChatState, asked: AtRiskArguments) -> Result:
     state.listed = tuple(listed)
     if listed and state.current and state.current.position is not None:
         lines.append(Line(text=f"The open patient is {'' if state.current.id in listed else 'not '}among those shown."))
-    closing = f"{meaning(state)} Each living patient is taken at the end of their record."
+    closing = f"{meaning(state)} "
+    closing += "Each patient is taken at the end of their record, and those who have died are left out."
     return Result(
         lines=[*(lines or [Line(text="No living patient fits.")]), Line(text=closing), *_unknown(state, asked)]
     )

@@ -43,9 +43,13 @@ def drugs_for(condition: str) -> str | None:
 def concept_named(words: str) -> Disease | None:
     """One of `concepts.yaml`, or a single drug."""
     name = spelling(words)
-    generic = _listed("shorthand")["drugs"].get(name) or (is_drug_name(name) and name)
-    drug = Disease(generic, words, (), titles=(("drug", rf"\b{generic}"),)) if generic else None
-    return concepts().get(name) or drug
+    brands = _listed("shorthand")["drugs"]
+    generic = brands.get(name) or ((is_drug_name(name) or name in brands.values()) and name)
+    return concepts().get(name) or (drug_named(generic) if generic else None)
+
+
+def drug_named(generic: str) -> Disease:
+    return Disease(generic, generic, (), titles=(("drug", rf"\b{re.escape(generic)}"),))
 
 
 @cache

@@ -23,8 +23,8 @@ substance use: {names: [substance abuse, substance use disorder, drug abuse, dru
 alcohol misuse: {names: [alcohol, etoh, drinking, drink, drinker, alcohol use, alcohol abuse, alcohol problem, etoh abuse], icd9: 291 303 3050 5710 5711 5712 5713 V113, icd10: F10 K70}
 alcohol withdrawal: {names: [etoh withdrawal, etoh wd, delirium tremens], icd9: 2910 29181, icd10: F1013 F1023 F1093}
 smoking: {names: [cigarettes, smoke, smoker, smoked, smokes, tobacco, tobacco use, nicotine dependence, ex smoker, former smoker], icd9: 3051 V1582, icd10: F17 Z720 Z87891}
-seizures: {names: [sz, seizure, seizure disorder, fits], icd9: 345 7803, icd10: G40 R56}
-fracture: {names: [fractures, fx, broken bone, broken bones], icd9: 80 81 82 7331 V1551 V1351, icd10: S02 S12 S22 S32 S42 S52 S62 S72 S82 S92 M80 M844 Z8781 Z8731}
+seizures: {names: [sz, seize, seized, seizure, seizure disorder, fits], icd9: 345 7803, icd10: G40 R56}
+fracture: {names: [fractures, fractured, fx, broken bone, broken bones], icd9: 80 81 82 7331 V1551 V1351, icd10: S02 S12 S22 S32 S42 S52 S62 S72 S82 S92 M80 M844 Z8781 Z8731}
 falls: {names: [a fall], icd9: E880 E881 E882 E883 E884 E885 E886 E888 V1588, icd10: W0 W10 W11 W12 W13 W14 W15 W16 W17 W18 W19 R296 Z9181}
 infection: {names: [infections], icd9: 00 01 02 03 04 05 06 07 08 09 10 11 12 13 320 421 48 567 590 5990 681 682 7300 7301 7302 7907 9959 9966 99731 9985, icd10: A B G00 I33 J09 J1 J95851 K65 L02 L03 M86 N10 N390 R7881 T814 T826 T827 U07}
 bleeding: {names: [bleed, bleeds, hemorrhage], icd9: 430 431 432 4590 4560 45620 5307 53021 5310 5314 5320 5324 53783 56202 56203 56212 56213 5693 56985 578 5997 7847 7863 852 853 9981 2851, icd10: I60 I61 I62 I8501 I8511 K226 K250 K254 K260 K264 K31811 K5521 K5731 K625 K661 K920 K921 K922 R04 R31 R58 S064 S065 S066 D62 D6832}
@@ -61,7 +61,7 @@ an insulin pump: {names: [insulin pump], icd9: V4585, icd10: Z9641}
 
 # Procedures
 dialysis: {names: [hd, hemodialysis, rrt, crrt, cvvh, dialysed, dialyzed], icd9: V4511 V56, icd10: Z992 Z49, procedures: dialysis|urinary filtration}
-mechanical ventilation: {names: [tubed, invasive mechanical ventilation, invasive ventilation, ventilator, ventilated, intubated, intubation, vent], icd9: V461, icd10: Z9911, procedures: '(?<!non-)invasive mechanical ventilation|^respiratory ventilation|endotracheal'}
+mechanical ventilation: {names: [vent dependent, tubed, invasive mechanical ventilation, invasive ventilation, ventilator, ventilated, intubated, intubation, vent], icd9: V461, icd10: Z9911, procedures: '(?<!non-)invasive mechanical ventilation|^respiratory ventilation|endotracheal'}
 coronary bypass: {names: [cabg, bypass surgery, bypass, heart bypass], icd9: V4581, icd10: Z951, procedures: coronary.* bypass|bypass coronary}
 coronary stenting or angioplasty: {names: [pci, coronary stent, cardiac stent, ptca], icd9: V4582, icd10: Z955 Z9861, procedures: coronary.*(stent|angioplasty)|dilation of coronary}
 a stent: {names: [stent, stents, stented], icd9: V4582, icd10: Z955 Z95820, procedures: stent\b|stents\b|^dilation of .*intraluminal device}
@@ -96,6 +96,8 @@ parenteral nutrition: {names: [tpn], procedures: parenteral infusion of concentr
 ablation: {names: [ablated], procedures: ablation|destruction of conduction|destruction of other lesion or tissue of heart}
 endarterectomy: {names: [carotid endarterectomy, cea], procedures: endarterectomy|extirpation of matter from .*carotid}
 bowel resection: {names: [colectomy], procedures: "colectomy|sigmoidectomy|(resection|excision) of (.*intestine|.*colon|ileum|jejunum|cecum)(?!.*diagnostic)"}
+a ventricular drain: {names: [evd, ventriculostomy], procedures: ventriculostomy|drainage of cerebral ventricle|ventricular drain}
+pericardial drainage: {names: [pericardiocentesis, pericardial drain], procedures: pericardiocentesis|pericardiotomy|drainage of pericardial}
 
 # Classes of drug
 anticoagulation: {names: [ac, anticoagulant, anticoagulants, anticoagulated, blood thinner, blood thinners], icd9: V5861, icd10: Z7901, drugs: "warfarin|xaban|gatran|parin(?!.*(flush|dwell|lock))|parinux|argatroban|bivalirudin"}

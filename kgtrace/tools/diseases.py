@@ -24,7 +24,7 @@ from kgtrace.linking.placement import place
 from kgtrace.linking.titles import status_of, tidy
 from kgtrace.linking.words import QUALIFIERS, Stems, in_sentence, stems
 from kgtrace.schema import Coding, Link, Node
-from kgtrace.tools.concepts import concept_named, concepts, spelling
+from kgtrace.tools.concepts import concept_named, concepts, drug_named, spelling
 from kgtrace.tools.context import Context
 from kgtrace.tools.state import Disease
 
@@ -99,6 +99,8 @@ class Diseases:
         if defined := _built_in_named(phrase):
             return Disease(defined.name, phrase, place(defined, self._lexicon), definition=defined)
         found, text = self.resolve(phrase), SAME.get(" ".join(phrase.lower().split()), phrase.strip())
+        if found.nodes and found.nodes[0].type == "drug":
+            return drug_named(text.lower())
         # A synonym may be a narrower disease: atrial flutter is not found by the codes of atrial fibrillation.
         return found if stems(found.name) == stems(text) else Disease(in_sentence(text), text, ())
 

@@ -49,11 +49,20 @@ async def measurements(state: ChatState, asked: MeasurementsArguments) -> Result
     state.visits = tuple(visit.number for visit in asked.among(state.calendar)) if asked.is_limited else ()
     for words in asked.tests:
         names = [test.name for test in tests_named(words)] or [name for name in series if stems(words) <= stems(name)]
+        # A source may have a test of this very name under a code that kgtrace does not list.
+        spelt = {name.lower(): name for name in series}
+        names = [name if name in series else spelt.get(name.lower(), name) for name in names]
         lines += [line for name in names if name in series for line in _of_test(state, name, series[name], asked)]
         if lacking := [in_sentence(name) for name in names or [words] if name not in series]:
             lines.append(Line(text=f"I find no value of {listing(lacking, 'or')}{period or ' in the record'}."))
     last = state.calendar[-1].end
-    return Result(lines=[*lines, *[Line(text=f"The record ends on {last}.")] * bool(last and not asked.is_limited)])
+    return Result(
+        lines=[
+            *lines,
+            *[Line(text=f"The record ends on {last}. Results that came after that visit ended are not read.")]
+            * bool(last and not asked.is_limited),
+        ]
+    )
 
 
 def _within(state: ChatState, rows: pl.DataFrame, asked: During) -> pl.DataFrame:

@@ -23,6 +23,10 @@ class Visit:
     first_code: tuple[Coding, str] | None = None
     age: int | None = None
 
+    @property
+    def days(self) -> int:
+        return (self.end - self.start).days if self.start and self.end else 0
+
     def __str__(self) -> str:
         days = self.end if self.start == self.end else f"{self.start} to {self.end}"
         return f"visit {self.number}{f' ({days})' if days else ''}"

@@ -29,7 +29,7 @@ def _scored(case: CaseCard) -> str:
     if case.auroc is None:
         return "too few events for an AUROC"
     if not (case.positives and case.pairs and case.pairs > case.positives):
-        return f"a held-out AUROC of {case.auroc:.2f}, from too few events to rely on"
+        return f"a held-out AUROC of {case.auroc:.2f}, whose count of events is withheld as too small"
     low, high = auroc_interval(case.auroc, case.positives, case.pairs - case.positives)
     basis = f"{case.positives:,} events in {case.pairs:,} cases"
     return f"a held-out AUROC of {case.auroc:.2f} (about {low:.2f} to {high:.2f}), from {basis}"

@@ -8,6 +8,7 @@ tests:
   lipids, lipid panel, lipid profile: [Total cholesterol, LDL, HDL, Triglycerides]
   cbc, fbc, blood count, blood counts: [Hemoglobin, Hematocrit, WBC, Platelets]
   bmp, chem 7, electrolytes, lytes: [Sodium, Potassium, Chloride, Bicarbonate, BUN, Creatinine, Glucose]
+  h and h: [Hemoglobin, Hematocrit]
   coags: [INR, PT, PTT]
   tfts, thyroid function: [TSH, Free T4]
   iron studies: [Iron, Ferritin]
@@ -48,7 +49,7 @@ drugs:
    cipro: ciprofloxacin, bactrim: sulfameth, tylenol: acetaminophen, paracetamol: acetaminophen, lipitor: atorvastatin,
    crestor: rosuvastatin, synthroid: levothyroxine, dilaudid: hydromorphone, ativan: lorazepam, zofran: ondansetron,
    protonix: pantoprazole, lopressor: metoprolol, norvasc: amlodipine, amio: amiodarone, dig: digoxin, phenobarb: phenobarbital,
-   levophed: norepinephrine, hctz: hydrochlorothiazide, lantus: glargine, haldol: haloperidol, seroquel: quetiapine,
+   levophed: norepinephrine, norepi: norepinephrine, hctz: hydrochlorothiazide, lantus: glargine, haldol: haloperidol, seroquel: quetiapine,
    salbutamol: albuterol, entresto: sacubitril, jardiance: empagliflozin, ozempic: semaglutide, thiamine: thiamine,
    tamoxifen: tamoxifen, levothyroxine: levothyroxine, warfarin: warfarin, clopidogrel: clopidogrel, allopurinol: allopurinol,
    spironolactone: spironolactone, sertraline: sertraline, tramadol: tramadol}

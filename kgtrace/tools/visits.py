@@ -42,14 +42,10 @@ def who(state: ChatState) -> Line:
     )
 
 
-def _days(visit: Visit) -> int:
-    return (visit.end - visit.start).days if visit.start and visit.end else 0
-
-
 def _line(state: ChatState, visit: Visit, calendar: Sequence[Visit], is_alone: bool) -> Line:
     before = calendar[visit.number - 2].end if visit.number > 1 else None
-    facts = [f"age {visit.age}"] * (visit.age is not None) + [f"it lasted {counted(_days(visit), 'day')}"] * bool(
-        _days(visit)
+    facts = [f"age {visit.age}"] * (visit.age is not None) + [f"it lasted {counted(visit.days, 'day')}"] * bool(
+        visit.days
     )
     if before and visit.start and visit.start >= before:
         facts.append(f"it began {counted((visit.start - before).days, 'day')} after the one before")
@@ -72,16 +68,16 @@ async def visits(state: ChatState, asked: VisitsArguments) -> Result:
     """Count and list the patient's visits or admissions, with their dates, lengths and first-listed diagnoses."""
     calendar = state.calendar
     chosen, period = asked.among(calendar), asked.in_words(calendar)
-    chosen = [max(chosen, key=_days)] if asked.longest and chosen else chosen
+    chosen = [max(chosen, key=lambda visit: visit.days)] if asked.longest and chosen else chosen
     state.visits = tuple(visit.number for visit in chosen)
     state.day = chosen[0].end if len(chosen) == 1 else None
     lines = (
         [] if asked.visits or asked.longest else [Line(text=f"The record has {counted(len(chosen), 'visit')}{period}.")]
     )
-    if len(chosen) > 1 and _days(longest := max(chosen, key=_days)):
-        total = counted(sum(map(_days, chosen)), "day")
+    if len(chosen) > 1 and (longest := max(chosen, key=lambda visit: visit.days)).days:
+        total = counted(sum(visit.days for visit in chosen), "day")
         lines.append(
-            Line(text=f"The longest is {longest}, with {counted(_days(longest), 'day')}. In all they last {total}.")
+            Line(text=f"The longest is {longest}, with {counted(longest.days, 'day')}. In all they last {total}.")
         )
     gaps = [(b.start - a.end).days for a, b in pairwise(calendar) if b in chosen and a.end and b.start]
     if len(chosen) > 1 and gaps:

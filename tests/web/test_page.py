@@ -156,7 +156,7 @@ def test_on_a_phone_names_stay_whole_the_timeline_opens_on_the_latest_visit_and_
     )
     page.get_by_role("checkbox", name="J44.9").uncheck()
     expect(page.locator("[data-target=pneumonia]")).to_contain_text("→")
-    broken = page.locator(".risk .name").evaluate_all("""names => names.flatMap(({ firstChild: text }) =>
+    broken = page.locator(".risk .name, .box > span").evaluate_all("""names => names.flatMap(({ firstChild: text }) =>
         [...text.data.matchAll(/\\w+/g)].filter(({ 0: word, index }) => {
             const range = new Range();
             range.setStart(text, index);

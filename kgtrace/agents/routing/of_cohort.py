@@ -20,6 +20,9 @@ def _ages(asked: Question) -> dict[str, Any]:
             step = -1 if bound.tag == "below" else bound.text != "at least"
             ages["min_age" if bound.tag == "above" else "max_age"] = int(asked.take_at(at + 1).value[0]) + step
     asked.take("age", ages)
+    if len(ages) == 1 and not asked.has("name") and asked.take("remove"):
+        [(name, age)] = ages.items()
+        return {"max_age": age - 1} if name == "min_age" else {"min_age": age + 1}
     return ages
 
 
@@ -54,12 +57,13 @@ def _filters(asked: Question, earlier: dict[str, Any]) -> dict[str, Any]:
         filters |= {way: [*(() if replaces else filters.get(way, ())), *names]} if names else {}
     if ages := _ages(asked):
         filters = {
-            name: value for name, value in filters.items() if asked.has("those only") or "_age" not in name
+            name: value for name, value in filters.items() if asked.has("those only remove") or "_age" not in name
         } | ages
     if sexes := {part.value for part in asked.take("sexes of_sex")}:
         filters["sex"] = sexes.pop() if len(sexes) == 1 else None
     if (fewest := asked.value("min_visits")) is not None:
         filters["min_visits"] = fewest
+    asked.take("that", asked.says("ones"))
     asked.take("patients those only other count diagnoses model instead")
     asked.take("except", asked.says("else"))
     asked.take("visit", asked.says("here"))
@@ -70,7 +74,7 @@ def _filters(asked: Question, earlier: dict[str, Any]) -> dict[str, Any]:
 def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
     """Whether it is of the cohort, and the arguments that it builds on."""
     goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
-    goes_on |= asked.says("remaining") or (asked.says("any") and asked.has("above below age_range"))
+    goes_on |= asked.says("remaining ones") or (asked.says("any") and asked.has("above below age_range"))
     is_whole = asked.says("cohort dataset database") and not asked.has("those they")
     refers = asked.follows(_TOOLS) and goes_on and not (asked.has("she") or is_whole)
     # "Of those" cannot be of the whole cohort.

@@ -120,6 +120,12 @@ def visits(asked: Question) -> list[Call] | None:
         period = {"visits": asked.state.visits}
     elif not period and asked.has("first") != asked.has("last"):
         period = {"visits": [1 if asked.has("first") else -1]}
+    if asked.says("bounce bounced readmitted readmission") and len(numbers := period.get("visits", ())) == 1:
+        # "That stay" may then be either.
+        period = {
+            "visits": [number for number in (numbers[0], numbers[0] + 1) if 0 < number <= len(asked.state.calendar)]
+            or numbers
+        }
     asked.take("visit count when length why first last age sex trend only again")
     asked.take("keep", asked.has("length"))
     asked.take("those", period)
@@ -160,9 +166,13 @@ def entries(asked: Question) -> list[Call] | None:
     is_treatment = not all(map(asked.is_condition, names))
     if asked.says("for") and asked.says(_TAKING) and not is_treatment:
         return _drugs_for(asked, names)
-    is_of_cohort = asked.follows("cohort patients_at_risk") and asked.has("those") and not asked.has("she")
-    is_negated = asked.has("not") and asked.has("visit diagnoses") and asked.says("which what many")
-    if not names or asked.has("modal") or is_of_cohort or is_negated:
+    is_of_cohort = asked.follows("cohort patients_at_risk") and not asked.has("she")
+    asks_more = asked.has("not") and asked.has("visit diagnoses") and asked.says("which what many")
+    # A title that has the word "organism" does not answer "which organism?".
+    asks_more |= any(
+        part.tag == "words" and asked.parts[at - 1].text in ("which", "what") for at, part in enumerate(asked.parts)
+    )
+    if not names or asked.has("modal") or is_of_cohort or asks_more:
         return None
     if asked.take("except", is_treatment and len(names) == 2):
         names = names[:1]
@@ -173,12 +183,19 @@ def entries(asked: Question) -> list[Call] | None:
         period = {"visits": asked.state.visits}
     elif not period and asked.goes_on and not asked.says("ever"):
         period = _period_of(last)
-    asked.take("when count first last visit not detail again diagnoses trend new only")
+    asked.take("when count first last visit not detail again diagnoses trend new")
+    asked.take("only", period)
     asked.take("those", asked.follows("record visits") or asked.says("both either each"))
     asked.take("drugs procedures", is_treatment)
     asked.take("other", asked.has("or"))
     asked.take("before", asked.ends_with("before earlier"))
-    asked.take("that", asked.has("when") or asked.says("one ones which") or (is_treatment and asked.says("was")))
+    asked.take(
+        "that",
+        asked.has("when")
+        or asked.says("one ones which")
+        or (is_treatment and asked.says("was for"))
+        or asked.has("or"),
+    )
     asked.take("above", asked.says("least") and not asked.has("number"))
     asked.take("change", asked.says("down") and not asked.has("test"))
     return [call("record", search=name, **period) for name in names]
@@ -211,6 +228,10 @@ def listing(asked: Question) -> list[Call] | None:
         kinds = kinds or [last["kind"]]
     if asked.has("modal") or not (kinds or asked.says("record chart file history coded problem")):
         return None
+    if asked.says("longest") and asked.take("length") and (calendar := asked.state.calendar):
+        longest = max(calendar, key=lambda visit: visit.days)
+        asked.take("that visit")
+        return [call("record", kind=kind, visits=[longest.number]) for kind in kinds]
     if asked.follows("visits") and len(asked.state.visits) == 1 and asked.take("that"):
         return [call("record", kind=kind, visits=asked.state.visits) for kind in kinds]
     period = asked.period() or ({"visits": [-1]} if asked.take("last") else _period_of(last) if asked.goes_on else {})

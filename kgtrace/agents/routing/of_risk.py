@@ -159,7 +159,8 @@ def over_time(asked: Question) -> list[Call] | None:
     ):
         return None
     days = _take_setting(asked)
-    asked.take("trend change since_last period when visit compare first before highest abnormal then")
+    asked.take("those", asked.says("which"))
+    asked.take("trend change since_last period when visit compare first before highest abnormal then after_then")
     names = _diseases(asked, _listed_together(asked))
     return _at_other_time(asked, days, names) or [call("risk_over_time", disease=name) for name in names]
 

@@ -125,7 +125,7 @@ def what_if(asked: Question) -> list[Call] | None:
         raise UnclearError("I have no earlier change to add that to. Name every change in one question.", "")
     changes, days = _merged(asked, last, changes, names["keep"]) if adds_up else changes, asked.value("horizon")
     asked.take("if remove add swap keep restore gone not instead change driver raises lowers that those diagnoses age")
-    asked.take(f"{RISK} model new highest only compare value again where")
+    asked.take(f"{RISK} model new highest only compare value again where last")
     asked.take("except", asked.says("everything all"))
     # "Without this, or with that" are two questions.
     are_two = asked.has("or") and changes["remove"] and changes["add"] and not adds_up

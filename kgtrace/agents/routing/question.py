@@ -172,6 +172,15 @@ class Question:
             if state.visits[0] == 1:
                 raise UnclearError("That was at the first visit, and the record has nothing earlier.", "")
             return {"visits": list(range(1, state.visits[0]))}
+        if not period and state.visits and self.take("after_then", self.follows("record visits measurements")):
+            if self.has("length"):
+                return {"visits": state.visits}
+            return {"visits": list(range(state.visits[0], len(state.calendar) + 1))}
+        days = (
+            [visit.start for visit in state.calendar if visit.number in state.visits] if self.has("that_year") else []
+        )
+        if not period and len(years := {day.year for day in days if day}) == 1 and self.take("that_year"):
+            return dict(zip(("since", "until"), span_of(str(*years)), strict=True))
         if not period and state.day and self.take("that_day"):
             return {"since": state.day, "until": state.day}
         if not period and self.last and self.places("same_period"):

@@ -92,6 +92,7 @@ def _same_again(asked: Question) -> list[Call] | None:
         return None
     last, names = asked.last[-1], asked.texts("name")
     asked.take("instead that again those")
+    asked.take("change", asked.follows("what_if"))
     if not names:
         return list(asked.last) if asked.has("same") and not asked.says("that those it") else None
     if not asked.follows(f"{RISK_TOOLS} patients_at_risk neighbors paths") or not all(map(asked.is_condition, names)):
@@ -161,6 +162,9 @@ class Router:
         is_chatty = any(part.tag in ("unknown", "family") for part in parts)
         if (is_chatty or not plan.calls) and (apart := self._read_apart(parts, state, last)):
             plan, notices = apart, (*notices, *apart.notices)
+        elif plan.choices and not any(choice.calls for choice in plan.choices.values()):
+            known = self._read([part for part in parts if part.tag != "unknown"], state, last)
+            plan = replace(plan, choices=_offer(known.calls, state) | plan.choices)
         plan = replace(
             plan, choices={k: replace(p, calls=(*opening, *p.calls)) if p.calls else p for k, p in plan.choices.items()}
         )
@@ -240,14 +244,11 @@ class Router:
         )
         words = listing([f'"{phrase}"' for phrase in _phrases(parts, left)][:4])
         reply = f"I did not understand {words} here, so I have not answered." if words else "I did not understand that."
-        nearest = (
-            {capitalised("; ".join(reading_of(made, state) for made in calls)): Plan(tuple(calls))} if calls else {}
-        )
         offers = {offer: Plan() for offer in OFFERS[0 if state.current else 2 :]}
         return Plan(
             outcome="asked",
             reply=f"{reply} You can put it another way, or choose one of these.",
-            choices=nearest | offers,
+            choices=_offer(calls, state) | offers,
         )
 
     def _asking_which(self, unclear: UnclearError, reading: Reading, asked: Question) -> Plan:
@@ -283,6 +284,10 @@ class Router:
         if len(names) == 1 and not rest and options[0] in repr(calls):
             return asking(UnclearError("", options[0], tuple(names)), calls).choices[names[0]]
         return None
+
+
+def _offer(calls: Sequence[Call], state: ChatState) -> dict[str, Plan]:
+    return {capitalised("; ".join(reading_of(made, state) for made in calls)): Plan(tuple(calls))} if calls else {}
 
 
 def _phrases(parts: list[Part], left: list[Part]) -> list[str]:

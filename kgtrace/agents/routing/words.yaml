@@ -58,7 +58,7 @@ again: again|recur(s|rence|rent|ring)?|recoded|another|repeat|relapse
 new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(does|do) not (yet |already )?have yet|appeared|for the first time
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|surer|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
-  sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
+  sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|how wide|learn(ed|t)?|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
   faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
@@ -96,17 +96,19 @@ when: |-
 then: |-
   (that|the same|same|said) (long |same )?(admission|admit|stay|visit|hospitali[sz]ation|encounter|time|episode)|while (she|he) was (there|in)|at the time|back then|
   during that( one)?|around then|at that point
+that_year: (that|the same|same) year
 same_period: (that|the same|same) (period|window|interval)
 that_day: (that|the same|same) (day|date)
 trend: |-
   trend(s|ed|ing)?|over time|trajectory|time ?(line|course)|course|evolution|evolved|plot|graph (it|that)|(gone )?over the years|progression|been doing|been running|as the admissions go by|serial|
   ((in|over|across) )?((both|all|her|his|the) (two|three|four|five)|both) (admissions|visits|stays)|
   (across|over|between|through|by|at each|at every|for each|each|per) (the |her |his |all |all the |all her |all his )?(admissions?|visits?|stays?|encounters?)|
-  all( the| her| his)? (values|results|readings)|values|readings|visit to visit|admission to admission
+  oldest to newest|chronological(ly)?|in order of time|all( the| her| his)? (values|results|readings)|values|readings|visit to visit|admission to admission
 change: |-
   chang(e|ed|es|ing)|moved?|moves|moving|differ(s|ent|ence|ences)?|delta|diff|(gone|going|went|go|goes|come|came) (up|down)|up or down|
   risen|rose|rising|rise|fallen|fall|fell|falling|increas(e|ed|ing)|decreas(e|ed|ing)|improv(e|ed|ing)|worse(n|ned|ning)?|better|
-  progress(ed)?|stable|lost|gained|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
+  progress(ed)?|stable|recover(ed)?|normali[sz]ed|lost|gained|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
+after_then: afterwards?|after (that|this)|since then|subsequently
 before_then: (before|prior to) (that|then)
 since_last: |-
   (since|than|vs|versus|compared (to|with)) (the |her |his |their )?(last|previous|prior) (time|visit|admission|stay|encounter|appt|appointment|consultation|discharge|one)|
@@ -135,8 +137,8 @@ below: below|under|less than|lower than|fewer than
 family: family( history)?( of)?|fhx?|mother|father|brother|sister|parents?|relatives?|runs in the family|mum|mom|dad|daughter|son|husband|wife|siblings?
 summary: |-
   summar(y|i[sz]e)( the data)?|overview|one liner|tell me about|who is (this|she|he)|who am i looking at|sum (\w+ )?up|rundown|run down|brief me|recap|
-  snapshot|synopsis|pmhx?|(past )?medical history|background|story|handover|big picture|(chronic|active|main|major) (conditions|illnesses|diseases|problems|issues|comorbidities)|
-  catch me up|bring me up to speed|(short|(one|two|three) line) version|long term (conditions|illnesses|problems)|gist|nutshell|describe (her|him|this patient|the patient)|what do (we|you) know about
+  snapshot|synopsis|pmhx?|(past )?medical history|background|story|handover|big picture|(chronic|active|main|major) (conditions|illnesses|diseases|problems|issues|comorbidities)|just the (main|major) (problems|issues)|
+  catch me up|bring me up to speed|(the )?(short|(one|two|three) line) (version|summary)|long term (conditions|illnesses|problems)|gist|nutshell|describe (her|him|this patient|the patient)|what do (we|you) know about
 age: age|how old|aged|old
 sex: sex|gender|male or female|man or (a )?woman|demographics
 alive: alive|living|dead|died|deceased|passed away|die|deaths?
@@ -182,7 +184,7 @@ unread: done for
 # What refers back
 that: that (procedure|drug|test|outcome|category)|that|this|it|its|(that|this) one|the same|ones?
 they: they|their|themselves
-those: those|these|them|both|either|each|(any|which|all) of (those|them|these)
+those: (those|these|of the) (two|three|four)|those|these|them|both|either|each|(any|which|all) of (those|them|these)
 she: |-
   she|he|her|his|him|hers|himself|herself|patient|
   (this|the|my|our|that)( (own|poor|dear|young|old|elderly|index|current|open|nice))? (patient|lady|woman|man|gentleman|guy|gent|person|chap|fellow|subject|participant)
@@ -193,7 +195,7 @@ of: of|for|about|on|regarding
 at: at|to|is|was|were|be|by
 modal: would|will|could|may|might|next|future|ahead|upcoming|going forward|coming|down the line|soon|later on
 filler: |-
-  for hand(off|over)|round|alongside|otherwise|or otherwise|
+  for hand(off|over)|for (pre ?op |the )?(clinic|rounds)|original|huge chart|walk me through (her|his)|round|alongside|otherwise|or otherwise|
   in brief|real|back to this patient|twice|like i an? \w+|
   that (she|he|you|we|i) (can|could) see|(confirm|verify|know|think|mean|say|sure|true|possible) that|is that right|would you|
   in plain (words|english|terms)|in simple terms|these days|as things stand|at the moment|along the way|by the way|out of (curiosity|interest)|
