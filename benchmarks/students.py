@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 import kgtrace
 from benchmarks import teacher
@@ -26,8 +27,6 @@ SMALL_TEACHER = "hf/HuggingFaceTB/SmolLM3-3B"
 # Prose from a model that is no student is slow on a CPU, so they write the first cases alone.
 FEW = 40
 ANSWERS = {"train_size": 1100, "validation_size": 300, "test_size": 0}
-# The teacher's test cases, and a larger sample for the arms that cost nothing to ask.
-SAMPLES: dict[str, dict[str, Any]] = {"shared": teacher.TEST, "larger": teacher.TEST | {"test_size": 3000}}
 STUDENTS = ("student", "labels", "no-graph")
 ARMS = ("risk", "prior", "teacher", "base", *STUDENTS)
 
@@ -66,27 +65,27 @@ class Study:
                 kgtrace.distill(run, self.work / arm, answers=answers, **options)
         return self.work / arm
 
-    def traced(self, arm: str, sample: str = "shared", **options: Any) -> list[Trace]:
-        """Only the student and the teacher write their reasoning, unless `options` say otherwise."""
+    def traced(self, arm: str) -> list[Trace]:
+        """Only the student and the teacher write their reasoning."""
         if arm == "teacher":
             return kgtrace.read_traces(self.taught("test", calibration=self.taught("validation")))
-        run = self.work / "test" / "-".join([arm, sample, *map(str, options.values())])
         model = f"hf/{self.student(arm)}" if arm in STUDENTS else BASE if arm == "base" else "none"
+        options: dict[str, Any] = {} if model == "none" else {"score_only": arm != "student", "concurrency": 32}
         if arm == "risk":
             options["risk"] = self.risk_model()
-        elif arm != "prior":
-            options = {"score_only": (arm, sample) != ("student", "shared"), "concurrency": 32} | options
-        if arm == "base":
-            self.traced("prior", sample)
-            options["evidence"] = run.with_name(f"prior-{sample}")
-        kgtrace.trace(self.cohort, None, model, run, targets=teacher.TARGETS, **SAMPLES[sample], **options)
-        return kgtrace.read_traces(run)
+        return self._run(arm, model, options | (self._shared_evidence() if arm == "base" else {}))
 
     def few(self, model: str, **options: Any) -> list[Trace]:
-        run = self.work / "test" / f"{model.rpartition('/')[2]}-prose"
+        options |= {"style": "prose", "limit": FEW, **self._shared_evidence()}
+        return self._run(f"{model.rpartition('/')[2]}-prose", model, options)
+
+    def _shared_evidence(self) -> dict[str, Path]:
         self.traced("prior")
-        options |= {"style": "prose", "limit": FEW, "evidence": run.with_name("prior-shared"), **teacher.TEST}
-        kgtrace.trace(self.cohort, None, model, run, targets=teacher.TARGETS, **options)
+        return {"evidence": self.work / "test" / "prior"}
+
+    def _run(self, name: str, model: str, options: dict[str, Any]) -> list[Trace]:
+        run = self.work / "test" / name
+        kgtrace.trace(self.cohort, None, model, run, targets=teacher.TARGETS, **teacher.TEST, **options)
         return kgtrace.read_traces(run)
 
 
@@ -105,21 +104,28 @@ def explanations(name: str, traces: list[Trace]) -> None:
 
 
 def table(study: Study) -> None:
-    for sample in SAMPLES:
-        ran = {arm: study.traced(arm, sample) for arm in ARMS if arm != "teacher" or sample == "shared"}
-        report(f"The {sample} sample", f"{len(ran['risk'])} cases, {sum(bool(t.label) for t in ran['risk'])} onsets")
-        draws = {arm: scores_of(traces) for arm, traces in ran.items()}
-        for arm, scores in draws.items():
-            report(arm, ", ".join(f"{name} {figure(scores[name])}" for name in ("auroc", "brier", "calibration_error")))
-            report("  the student, less this", figure(draws["student"]["auroc"] - scores["auroc"]))
-            report("  the risk model, less this", figure(draws["risk"]["auroc"] - scores["auroc"]))
-            if any(step.author == "model" for trace in ran[arm] for step in trace.steps):
-                explanations(arm, ran[arm])
+    ran = {arm: study.traced(arm) for arm in ARMS}
+    report("The test", f"{len(ran['risk'])} cases, {sum(bool(t.label) for t in ran['risk'])} onsets")
+    draws = {arm: scores_of(traces) for arm, traces in ran.items()}
+    for arm, scores in draws.items():
+        report(arm, ", ".join(f"{name} {figure(scores[name])}" for name in ("auroc", "brier", "calibration_error")))
+        report("  the student, less this", figure(draws["student"]["auroc"] - scores["auroc"]))
+        if any(step.author == "model" for trace in ran[arm] for step in trace.steps):
+            explanations(arm, ran[arm])
     raw = scores_of(kgtrace.read_traces(study.taught("test")))
     report(
         "teacher, not calibrated", ", ".join(f"{name} {figure(raw[name])}" for name in ("brier", "calibration_error"))
     )
-    explanations("base, in prose", study.traced("base", style="prose", score_only=False, limit=40, tool_calls=0))
+    explanations("base, in prose", study.few(BASE, tool_calls=0))
+    explanations(SMALL_TEACHER, few := study.few(SMALL_TEACHER))
+    answered = {trace.key for trace in few if trace.probability is not None}
+    for arm, traces in {SMALL_TEACHER: few, "risk": ran["risk"], "student": ran["student"]}.items():
+        # So few cases leave most targets without an onset, so they are pooled.
+        some = [trace for trace in traces if trace.key in answered]
+        pooled = roc_auc_score([trace.label for trace in some], [trace.best_probability for trace in some])
+        report(
+            f"  {arm}, on those {len(some)}", f"pooled AUROC {pooled:.2f}, {sum(bool(t.label) for t in some)} onsets"
+        )
     for arm in STUDENTS:
         card = load_student(study.work / arm).card
         report(arm, f"{card.training_seconds / 60:.0f} minutes of training. {card.against_base}")
@@ -129,7 +135,6 @@ if __name__ == "__main__":
     study = Study(Path(sys.argv[1]).resolve())
     study.work.mkdir(parents=True, exist_ok=True)
     for named in sys.argv[2:]:
-        for sample in SAMPLES:
-            study.traced(named, sample)
+        study.traced(named)
     if not sys.argv[2:]:
         table(study)

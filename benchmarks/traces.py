@@ -15,17 +15,17 @@ from sklearn.metrics import roc_auc_score
 
 import kgtrace
 from benchmarks.measure import KGTRACE, MIMIC4, SUBGRAPH, measure, report
-from kgtrace.api.demo import DEMO_MODEL
 from kgtrace.schema import Node
 
 CASES = 60
+SMALL_MODEL = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def main(work: Path) -> None:
     work.mkdir(parents=True)
     cache = work / "cache"
     trace = (*KGTRACE, "trace", MIMIC4, "--graph", SUBGRAPH)
-    small = (*trace, "--model", DEMO_MODEL, "--out", work / "small", "--limit")
+    small = (*trace, "--model", SMALL_MODEL, "--out", work / "small", "--limit")
     cost = measure(*small, 20, cache=cache)
     report("20 cases with the model, from a cold cache", cost, "under 15 min", cost.seconds < 900)
     cost = measure(*trace, "--model", "none", "--out", work / "all", cache=cache)

@@ -29,6 +29,7 @@ from kgtrace.tools.context import Context
 
 MODEL_ERROR = "model-error"
 TOOL_BUDGETS: dict[Style, int] = {"choices": 2, "prose": 4}
+_REDRAFTS = 3
 MAX_TOKENS: dict[Style, int] = {"choices": 400, "prose": 1200}
 
 
@@ -102,7 +103,9 @@ class Writer:
 
     @property
     def budget(self) -> tuple[int, int]:
-        """Tool calls and repairs. A rule, a student and the published recipe answer once."""
+        """Tool calls and repairs. A rule, a student of choices and the published recipe answer once."""
+        if self.student and self.student.card.style == "prose":
+            return 0, _REDRAFTS
         if self.student or self.context.protocol == "paper":
             return 0, 0
         return TOOL_BUDGETS[self.style] if self.tool_calls is None else self.tool_calls, 1
@@ -169,10 +172,11 @@ class Writer:
         if not isinstance(prompt := task.prompt, StudentPrompt):
             return ByModel(model)
 
-        async def by_student(_: Turn[Draft]) -> Move:
+        async def by_student(turn: Turn[Draft]) -> Move:
             assert probability
             assert probability.value is not None
-            return Move(answer=await prompt.explain(model, self.decision(task, probability), probability.value))
+            decision, attempt = self.decision(task, probability), self.budget[1] - turn.repairs_left
+            return Move(answer=await prompt.explain(model, decision, probability.value, attempt))
 
         return by_student
 

@@ -9,8 +9,10 @@ from rich.text import Text
 
 from kgtrace.api.demo import DEMO_MODEL
 from kgtrace.api.demo.inputs import demo_patients
+from kgtrace.api.demo.student import demo_student
 from kgtrace.api.runs import trace
 from kgtrace.errors import ModelError
+from kgtrace.extras import require_module
 from kgtrace.files.cache import text_digest
 from kgtrace.files.progress import above_progress
 from kgtrace.files.run_folder import iter_traces
@@ -19,6 +21,7 @@ from kgtrace.runs.display import authorship, render_summary, render_trace
 from kgtrace.schema import Trace
 
 TARGETS = ("heart-failure", "coronary-atherosclerosis", "pneumonia")
+STUDENT_TARGETS = ("coronary-disease", "type-2-diabetes", "copd")
 VISITS = 5
 SHOWN = 5
 _INTRODUCTION = """kgtrace demo. A research tool, not a medical device.
@@ -26,6 +29,9 @@ The patients are synthetic: a seeded program invented them, so scores on them me
 Each case asks about a disease that the patient does not have yet.
 The graph is the atlas that ships with kgtrace. Some of its effects are measured. The others are model-written, which
 each step says, and no clinician has reviewed them.
+"""
+_OF_STUDENT = """The model is a student of 135M parameters, which learnt from a large model's traces of MEPS.
+Its base is a 270 MB download, once. --model none needs no download.
 """
 
 
@@ -35,18 +41,20 @@ def run_demo(out: Path | None, model: str, show: Callable[..., None], **options:
     patients = demo_patients()
     show(Text(_INTRODUCTION))
     if model == DEMO_MODEL:
-        show(Text("The model is a 3.4 GB download, once, and needs 8 GB of memory. --model none needs neither.\n"))
+        require_module("torch")
+        show(Text(_OF_STUDENT))
+        model, options["targets"] = f"hf/{demo_student()}", STUDENT_TARGETS
     shown: list[Trace] = []
 
     def show_some(finished: Trace) -> None:
-        """Those that use the graph, whether they turn out right or wrong."""
+        """Those that use the graph and pass the verifier, whether they turn out right or wrong."""
         cites_graph = any(cite.startswith("P") for step in finished.steps for cite in step.cites)
-        if cites_graph and len(shown) < SHOWN:
+        if cites_graph and not finished.problems and len(shown) < SHOWN:
             with above_progress():
                 show(*([] if shown else [authorship(finished), ""]), render_trace(finished))
             shown.append(finished)
 
-    options.update({"targets": TARGETS, "split": "train", "train_size": VISITS, "hints": False, "concurrency": 3})
+    options = {"targets": TARGETS, "split": "train", "train_size": VISITS, "hints": False, "concurrency": 3} | options
     summary = trace(patients, None, model, out, on_trace=show_some, new_onset=True, **options)
     if summary.failed == summary.cases:
         raise ModelError(f"Every case failed, the first because {next(iter_traces(out)).problems[0].detail}.")

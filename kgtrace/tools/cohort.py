@@ -1,5 +1,6 @@
 """The tools on the whole cohort: who fits some filters, and who of them is most at risk."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +12,7 @@ from kgtrace.evidence.answers import Line
 from kgtrace.evidence.sentences import beside_reference, counted, listing, percent
 from kgtrace.schema import Sex, kind_of_event
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.concepts import inexact_codes
 from kgtrace.tools.resources import ChatResources
 from kgtrace.tools.risks import Ranking, meaning, other_time
 from kgtrace.tools.searching import matcher
@@ -54,13 +56,14 @@ class AtRiskArguments(OfDisease, Filters, Ranking):
     above: float | None = Field(None, ge=0, le=100, description="Only risks over this many percent.")
 
 
-def patients_with(resources: ChatResources, disease: Disease) -> pl.Series:
+def patients_with(resources: ChatResources, disease: Disease, exactly: bool = False) -> pl.Series:
     """The ids of those who have it in their record, as history too, by the day at which the chat reads them."""
     match, ids = matcher(disease, resources.context.lexicon), [pl.Series("patient_id", [], pl.String)]
     for kind in ("diagnosis", "drug", "procedure"):
         if cohort := resources.holding(kind) if kind in ("diagnosis", *dict(disease.titles)) else None:
             codes = [code for code in cohort.vocabulary if kind_of_event(code[0]) == kind]
             codes = [code for code in codes if match(*code, cohort.title(*code), None) in ("own", "past")]
+            codes = [code for code in codes if not (exactly and code[1].startswith(inexact_codes(disease)))]
             wanted = pl.DataFrame(codes, {"system": pl.String, "code": pl.String}, orient="row")
             rows = cohort.entries().cast({"system": pl.String}).join(wanted, on=["system", "code"])
             seen = cohort.index[rows["visit"]].join(resources.roster, on="patient_id", suffix="_read")
@@ -104,6 +107,17 @@ def _unknown(state: ChatState, asked: Filters) -> list[Line]:
     ]
 
 
+def _by_group_alone(state: ChatState, asked: Filters, ids: pl.Series) -> Iterator[Line]:
+    for disease in map(state.resources.diseases.in_records, (*asked.having, *asked.any_of)):
+        if disease.definition and inexact_codes(disease):
+            grouped, named = (set(patients_with(state.resources, disease, exactly)) for exactly in (False, True))
+            if loose := sorted(set(ids) & grouped - named):
+                text = f"{len(loose):,} of them have no code that names {disease.name}, only another of its group"
+                yield Line(
+                    text=f"{text}: {', '.join(loose[:_IDS_SHOWN])}. Without them it is {len(ids) - len(loose):,}."
+                )
+
+
 @tool("Searching the cohort")
 async def cohort(state: ChatState, asked: Filters) -> Result:
     """Count and list the cohort's patients by sex, age, conditions, drugs, procedures, visits or death."""
@@ -127,7 +141,7 @@ async def cohort(state: ChatState, asked: Filters) -> Result:
             aged = "" if state.current.record.age is None else f", aged {state.current.record.age},"
             is_among = state.current.id in found["patient_id"]
             lines.append(Line(text=f"The open patient{aged} is {'' if is_among else 'not '}among them."))
-    return Result(lines=[*lines, *_unknown(state, asked)])
+    return Result(lines=[*lines, *_by_group_alone(state, asked, found["patient_id"]), *_unknown(state, asked)])
 
 
 @tool("Ranking the cohort")

@@ -48,6 +48,12 @@ def concept_named(words: str) -> Disease | None:
     return concepts().get(name) or (drug_named(generic) if generic else None)
 
 
+def inexact_codes(disease: Disease) -> tuple[str, ...]:
+    """Such as those of bronchiectasis, which the code group of COPD holds."""
+    key = disease.definition.key if disease.definition else None
+    return tuple(_listed("shorthand")["inexact"].get(key, "").split())
+
+
 def drug_named(generic: str) -> Disease:
     return Disease(generic, generic, (), titles=(("drug", rf"\b{re.escape(generic)}"),))
 

@@ -15,9 +15,9 @@ valve disease: {names: [valvular disease, valvular heart disease, heart valve di
 arrhythmia: {names: [arrhythmias, dysrhythmia, rhythm problem], icd9: 426 427, icd10: I44 I45 I46 I47 I48 I49}
 kidney disease: {names: [kidney, kidneys, renal, renal disease, kidney problem, renal problem, renal impairment, kidney trouble], icd9: 58 403 404 2504, icd10: N0 N1 N25 N26 I12 I13 E102 E112}
 kidney failure: {names: [renal failure], icd9: 584 585 586, icd10: N17 N18 N19}
-liver disease: {names: [liver, liver problem, hepatic disease], icd9: 070 570 571 572 573, icd10: B15 B16 B17 B18 B19 K70 K71 K72 K73 K74 K75 K76 K77}
-lung disease: {names: [lung, respiratory, pulmonary, respiratory disease, pulmonary disease, lung problem], icd9: 48 49 50 51, icd10: J1 J2 J4 J6 J7 J8 J9}
-thyroid disease: {names: [thyroid, thyroid problem, thyroid disorder], icd9: 240 241 242 243 244 245 246, icd10: E00 E01 E02 E03 E04 E05 E06 E07 E890}
+liver disease: {names: [liver, liver problem, hepatic disease], icd9: 070 155 570 571 572 573, icd10: C22 B15 B16 B17 B18 B19 K70 K71 K72 K73 K74 K75 K76 K77}
+lung disease: {names: [lung, respiratory, pulmonary, respiratory disease, pulmonary disease, lung problem], icd9: 162 48 49 50 51, icd10: C34 J1 J2 J4 J6 J7 J8 J9}
+thyroid disease: {names: [thyroid, thyroid problem, thyroid disorder], icd9: 193 226 240 241 242 243 244 245 246 V1087, icd10: C73 D34 Z85850 E00 E01 E02 E03 E04 E05 E06 E07 E890}
 mental illness: {names: [psych, psychiatric, mental health, psychiatric illness, psychiatric disorder, mental disorder], icd9: 291 292 295 296 297 298 30 311 312 313 314 V11, icd10: F1 F2 F3 F4 F5 F6 F9 Z865}
 substance use: {names: [substance abuse, substance use disorder, drug abuse, drug use, addiction, sud], icd9: 291 292 303 304 3050 3052 3053 3054 3055 3056 3057 3058 3059, icd10: F10 F11 F12 F13 F14 F15 F16 F18 F19}
 alcohol misuse: {names: [alcohol, etoh, drinking, drink, drinker, alcohol use, alcohol abuse, alcohol problem, etoh abuse], icd9: 291 303 3050 5710 5711 5712 5713 V113, icd10: F10 K70}
@@ -48,6 +48,9 @@ fever: {names: [fevers], icd9: 7806, icd10: R50}
 suicidality: {names: [suicidal, suicide, suicidal ideation, suicide attempt, self harm], icd9: V6284 E95, icd10: R45851 T1491 X7 X80 X81 X82 X83 Z915}
 diabetic complications: {names: [diabetes complications, dm complications], icd9: 2501 2502 2503 2504 2505 2506 2507 2508 2509 3572 3620, icd10: E101 E102 E103 E104 E105 E106 E108 E110 E111 E112 E113 E114 E115 E116 E118}
 blood clots: {names: [clot, clots, thrombosis], icd9: 4151 444 451 452 453 V1251 V1255, icd10: I26 I74 I80 I81 I82 Z8671}
+# The targets of these names leave out the veins of the arm and neck.
+deep vein thrombosis: {names: [dvt, dvts, deep venous thrombosis], icd9: 4511 4512 45181 45183 4534 4535 45372 45374 45375 45376 45382 45384 45385 45386 V1251, icd10: I801 I802 I803 I824 I825 I8262 I8272 I82A I82B I82C Z86718}
+venous thromboembolism: {names: [vte], icd9: 4151 4162 4511 4512 45181 45183 4532 4534 4535 45372 45374 45375 45376 45382 45384 45385 45386 V1251 V1255, icd10: I26 I2782 I801 I802 I803 I822 I824 I825 I8262 I8272 I82A I82B I82C Z8671}
 Sjogren syndrome: {names: [sjogren, sjogrens], icd9: 7102, icd10: M350}
 
 # Statuses
@@ -67,7 +70,9 @@ coronary stenting or angioplasty: {names: [pci, coronary stent, cardiac stent, p
 a stent: {names: [stent, stents, stented], icd9: V4582, icd10: Z955 Z95820, procedures: stent\b|stents\b|^dilation of .*intraluminal device}
 cardiac catheterization: {names: [cath, cathed, cardiac cath, heart cath, coronary angiogram, coronary angiography], procedures: "cardiac catheterization|coronary arteriography|fluoroscopy of .*coronary|cardiac sampling and pressure"}
 a pacemaker or defibrillator: {names: [pacemaker, ppm, defibrillator, aicd, pacer], icd9: V450 V533, icd10: Z950 Z95810 Z450, procedures: pacemaker|defibrillator}
-valve replacement: {names: [valve replaced, valve was replaced, avr, mvr, tavr, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
+aortic valve replacement: {names: [avr, tavr, tavi], procedures: replacement of aortic valve}
+mitral valve replacement: {names: [mvr], procedures: replacement of mitral valve}
+valve replacement: {names: [valve replaced, valve was replaced, valve surgery, prosthetic valve, mechanical valve], icd9: V433 V422, icd10: Z952 Z953 Z954, procedures: replacement of .*valve}
 a transplant: {names: [transplant, transplanted, organ transplant], icd9: V420 V421 V426 V427 V428, icd10: Z940 Z941 Z942 Z943 Z944 Z948, procedures: transplant}
 amputation: {names: [amputations, amputated, bka], icd9: V496 V497, icd10: Z89, procedures: amputation|^detachment}
 tracheostomy: {names: [trach, trached], icd9: V440 V550 5190, icd10: Z930 Z430 J950, procedures: tracheostomy|bypass trachea}

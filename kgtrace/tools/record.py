@@ -9,12 +9,14 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from kgtrace.cohort.codes import SHORTEST_CODE, clean_code
+from kgtrace.cohort.equivalents import images_of
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.sentences import capitalised, counted, listing, name_of, say_code, say_coded, say_tie
 from kgtrace.linking.linker import typed
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
 from kgtrace.schema import Event, Frozen, Kind, Link, System
+from kgtrace.tools.concepts import inexact_codes
 from kgtrace.tools.grounds import best_route, having
 from kgtrace.tools.periods import During, Visit, say_visits
 from kgtrace.tools.searching import Match, matcher
@@ -101,10 +103,19 @@ async def record(state: ToolState, asked: RecordArguments) -> RecordPage:
 def _within(state: ToolState, entries: Sequence[tuple[Event, Link]], asked: RecordArguments) -> list[_Found]:
     calendar, found = state.calendar, []
     period = asked.among(calendar)
+    # An illness is not new because the hospital has moved to another version of ICD.
+    before = [
+        e
+        for e, _ in entries
+        if asked.only_new and any(calendar[-1 - ago] not in period for ago in sorted(e.visits_ago)[-1:])
+    ]
+    had = {image for e in before if e.system == "icd9" for image in images_of((e.system, e.code))}
     for event, link in entries:
         every = [calendar[-1 - ago] for ago in sorted(event.visits_ago, reverse=True)]
         visits = [visit for visit in every if visit in period]
-        if (visits or not asked.is_limited) and not (asked.only_new and visits[:1] != every[:1]):
+        if (visits or not asked.is_limited) and not (
+            asked.only_new and (visits[:1] != every[:1] or (event.system == "icd10" and event.code in had))
+        ):
             found.append(_Found(event, link, visits))
     return found
 
@@ -147,6 +158,8 @@ def _of_concept(state: ToolState, disease: Disease, asked: RecordArguments) -> t
     unread = [f"{kind}s" for kind, some in read.items() if some is None]
     if found["own"]:
         lines = [Line(text=f"{name}: in the record{_span(state, found['own'], asked) or '.'}")]
+        if all(each.event.code.startswith(inexact_codes(disease)) for each in found["own"]):
+            lines.append(Line(text="That is by its code group alone. No code names it, so read the titles:"))
         lines += _bullets(state, found["own"][: asked.limit])
         lines += [Line(text="It is also coded as history:"), *_bullets(state, found["past"])] * bool(found["past"])
     elif found["past"]:

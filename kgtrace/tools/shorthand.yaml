@@ -53,3 +53,8 @@ drugs:
    salbutamol: albuterol, entresto: sacubitril, jardiance: empagliflozin, ozempic: semaglutide, thiamine: thiamine,
    tamoxifen: tamoxifen, levothyroxine: levothyroxine, warfarin: warfarin, clopidogrel: clopidogrel, allopurinol: allopurinol,
    spironolactone: spironolactone, sertraline: sertraline, tramadol: tramadol}
+# Codes of a built-in disease's group that do not establish the disease. Answers give their own titles.
+inexact:
+  aortic-stenosis: 4241
+  copd: 490 494 J40 J47
+  prediabetes: 79029 R7309

@@ -9,6 +9,7 @@ from kgtrace.cohort.targets import built_in_targets, usual_diseases
 from kgtrace.evidence.answers import Line
 from kgtrace.evidence.sentences import capitalised, counted, listing, say_code
 from kgtrace.tools.chat_state import ChatState
+from kgtrace.tools.concepts import concepts, inexact_codes
 from kgtrace.tools.periods import During, Visit
 from kgtrace.tools.risks import top_risks
 from kgtrace.tools.searching import entries_of
@@ -94,13 +95,16 @@ def _illnesses(state: ChatState) -> dict[str, dict[str, str]]:
     found = {}
     for target in (target for target in usual if target.key not in _COMPOSITE):
         disease = Disease(target.name, target.name, (), definition=target)
-        if own := entries_of(state, disease, "own") or entries_of(state, disease, "past"):
-            found[target.key] = target, own, entries_of(state, disease, "own") and target.course != "acute"
+        own = [e for e in entries_of(state, disease, "own") if not e[0].code.startswith(inexact_codes(disease))]
+        if some := own or entries_of(state, disease, "past"):
+            found[target.key] = target, some, own and target.course != "acute"
     headed: dict[str, dict[str, str]] = {"Lasting illnesses": {}, "Acute or past": {}}
     for key, (target, own, is_lasting) in found.items():
         if not any(narrower in found for narrower in _NARROWER.get(key, ())):
             headed["Lasting illnesses" if is_lasting else "Acute or past"][target.name] = state.code(*own[0])
-    return headed
+    named = {event for _, own, _ in found.values() for event, _ in own}
+    cancers = [entry for entry in entries_of(state, concepts()["cancer"], "own") if entry[0] not in named]
+    return headed | {"Other cancers": {say_code(entry[0]): state.code(*entry) for entry in cancers[:_CODES_SHOWN]}}
 
 
 @tool("Summing up")
@@ -113,7 +117,9 @@ async def summary(state: ChatState, asked: Arguments) -> Result:
             lines.append(Line(text=f"{heading}: {listing(sorted(some))}.", cites=[some[name] for name in sorted(some)]))
     diagnoses = [entry for entry in entries if entry[0].kind == "diagnosis"]
     lines.append(
-        Line(text=f"These are of the usual diseases alone. The record has {len(diagnoses)} diagnosis codes in all.")
+        Line(
+            text=f"These are usual diseases and cancers alone. The record has {len(diagnoses)} diagnosis codes in all."
+        )
     )
     if latest := [entry for entry in diagnoses if 0 in entry[0].visits_ago][:_CODES_SHOWN]:
         text = f"The latest is {calendar[-1]}, which lists first {listing([say_code(event) for event, _ in latest])}."

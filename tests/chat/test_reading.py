@@ -137,3 +137,10 @@ def test_amounts(phrase, meant):
 def test_every_term_of_the_glossary_can_be_asked_for(talk):
     for term, entry in glossary().items():
         assert entry in asked(talk, f"what does {term} mean?").text, term
+
+
+@pytest.mark.parametrize("follow_up", ["and gout", "just the women", "what accounts for it?"])
+def test_nothing_is_built_on_a_question_that_was_not_understood(talk, follow_up):
+    answer = asked(talk, "risk of pneumonia", "where was the zorblat?", follow_up)
+    assert (answer.outcome, answer.tool_calls) == ("asked", ())
+    assert asked(talk, "and what is her risk of pneumonia?").outcome == "answered"

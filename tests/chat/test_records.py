@@ -32,7 +32,7 @@ CONDITIONS = {
     "sleep apnea": ("3272 78057", "G473"),
     "cirrhosis": ("5712 5715 5716", "K703 K717 K743 K744 K745 K746"),
     "hep C": ("07041 07044 07051 07054 0707", "B171 B182 B192"),
-    "a DVT": ("4511 4534 4535 V1251", "I801 I802 I824 I825 Z86718"),
+    "a DVT": ("4511 4534 4535 45382 45384 45385 45386 V1251", "I801 I802 I824 I825 I8262 I82A I82B I82C Z86718"),
     "a PE": ("4151 4162 V1255", "I26 I2782 Z86711"),
     "osteoporosis": ("7330", "M80 M81"),
     "dementia": ("290 2941 2942 3310 3311", "F01 F02 F03 G30 G310"),
@@ -86,6 +86,11 @@ def test_the_cohorts_filters_count_as_the_tables_do(real, folder):
         ("10004457", "Has he ever had a stroke?", ["as history", "Z86.73", "V12.54"]),
         ("10000032", "does she have hepatitis B?", ["Hepatitis B is not coded", "hepatitis C"]),
         ("10014354", "Is he on anticoagulation?", ["Z79.01", "Rivaroxaban"]),
+        ("10014354", "Is he on anything for diabetes other than insulin?", ["Z79.84"]),
+        ("10012853", "any DVT?", ["I82.622", "1 of 6 visits"]),
+        ("10002428", "does she have COPD?", ["by its code group alone", "494.0"]),
+        ("10002428", "how many patients have COPD?", ["Without them it is 14"]),
+        ("10004235", "one-liner on this pt", ["gallbladder"]),
     ],
 )
 def test_the_record_by_concept(real, patient, question, said):
@@ -114,3 +119,8 @@ def test_dates_counts_and_values_are_the_tables_and_none_is_from_after_the_recor
     assert f"is {values.max():g} mg/dL" in asked(conversation, "and the highest?").lines[1].text
     shown = asked(conversation, "creatinine since 2100").citations
     assert max(citation.source.split(", ")[1] for citation in shown) <= end[:10]
+
+
+def test_an_illness_is_not_new_because_it_is_now_coded_in_icd10(real):
+    every, new = (asked(real.converse("10020306"), f"{kind}diagnoses at visit 3").text for kind in ("", "new "))
+    assert ("G47.33" in every, "G47.33" in new, "R57.0" in new) == (True, False, True)

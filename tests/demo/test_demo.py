@@ -27,6 +27,17 @@ def test_the_demo_labels_its_data_and_its_next_commands_work(monkeypatch):
     assert "Verdict" in run("demo", "--model", "none").out
 
 
+def test_the_shipped_student_explains_new_onset_in_its_own_words():
+    result = run("demo")
+    traces = kgtrace.read_traces("runs/demo")
+    verified = [trace for trace in traces if not trace.problems]
+    assert {trace.already_has for trace in traces} == {False}
+    assert len(verified) > len(traces) / 2
+    assert all(trace.steps[0].author == "model" for trace in verified)
+    assert any(trace.repaired for trace in verified), "a refused draft is written again"
+    assert (result.code, "Verdict" in result.out) == (0, True)
+
+
 def test_the_cohorts_facts_name_real_codes_and_each_other():
     facts = read_facts()
     for condition in facts.values():

@@ -28,14 +28,13 @@ def _terms(asked: Question) -> list[str]:
 def define(asked: Question) -> list[Call] | None:
     is_bare = asked.parts[0].tag == "what_is" or asked.parts[0].text == "explain"
     is_bare = is_bare and not asked.has("she name that of model risk risks test")
-    if not (asked.has("means") or is_bare or (asked.says("difference") and asked.says("between"))) or not (
-        terms := _terms(asked)
-    ):
+    is_contrast = (asked.says("difference") and asked.says("between")) or asked.says("causal causation")
+    if not (asked.has("means") or is_bare or is_contrast) or not (terms := _terms(asked)):
         return None
     asked.take("means that why when")
     asked.take("visit", asked.says("here"))
     asked.take("compare change before", asked.says("difference") or len(terms) > 1)
-    return [call("define", term=term) for term in terms]
+    return [call("define", term=term) for term in {glossary()[term]: term for term in terms}.values()]
 
 
 def source(asked: Question) -> list[Call] | None:
@@ -79,6 +78,8 @@ def neighbors(asked: Question) -> list[Call] | None:
     goes_on = asked.follows("neighbors paths") and asked.has("drugs") and (asked.has("that") or asked.goes_on)
     goes_on |= asked.says("treat treats") and asked.says("drugs medications medicines")
     if not (asked.has("graph link causes leads effects features genes") or goes_on or shape == ["what_is", "name"]):
+        return None
+    if asked.has("she") and asked.has("have") and asked.has("diagnoses") and not asked.has("graph"):
         return None
     # "Her symptoms" and "her complications" ask for the record, which the graph cannot answer.
     if (asked.has("she") and not asked.has("graph link leads")) or (len(places) > 1 and asked.has("link leads")):

@@ -38,7 +38,7 @@ def _shown(asked: Question, last: dict[str, Any], is_span: bool) -> str | None:
     if asked.has("abnormal") and (asked.says("been ever") or asked.has("when")):
         return "lowest" if asked.says("low") else "highest"
     if asked.has("last abnormal above below"):
-        return None
+        return last.get("show") if asked.says("that") and not asked.has("last test") else None
     return last.get("show") if last and (asked.goes_on or asked.has("when")) else "series" if is_span else None
 
 
@@ -58,7 +58,8 @@ def measurements(asked: Question) -> list[Call] | None:
         return None
     tests = last.get("tests", []) if is_follow_up else tests
     period, above, below = asked.period(), _bound(asked, "above", tests), _bound(asked, "below", tests)
-    if (asked.says("than vs versus compare compared") and asked.has("period first") and not asked.has("number")) or (
+    is_against = asked.says("than vs versus compare compared") or (asked.says("up down") and asked.says("from"))
+    if (is_against and asked.has("period first") and not asked.has("number")) or (
         period == {"visits": (1,)} and asked.take("before", asked.says("since"))
     ):
         # One time is set against another, which takes the whole series.
@@ -67,7 +68,10 @@ def measurements(asked: Question) -> list[Call] | None:
     if (
         not period
         and (is_follow_up or asked.goes_on)
-        and not (asked.says("ever overall altogether record") or asked.has("last since_last"))
+        and not (
+            asked.says("ever overall altogether record back recover normalise normalize")
+            or asked.has("last since_last")
+        )
     ):
         period = _period_of(last)
     show = _shown(asked, last, len(tests) == 1 and len(tests_named(tests[0])) < 3 and bool(period)) if tests else None
@@ -166,6 +170,8 @@ def entries(asked: Question) -> list[Call] | None:
     is_treatment = not all(map(asked.is_condition, names))
     if asked.says("for") and asked.says(_TAKING) and not is_treatment:
         return _drugs_for(asked, names)
+    if is_treatment and asked.has("except") and asked.is_condition(names[0]):
+        return _drugs_for(asked, names[:1]) if asked.says("for") and asked.take("except") else None
     is_of_cohort = asked.follows("cohort patients_at_risk") and not asked.has("she")
     asks_more = asked.has("not") and asked.has("visit diagnoses") and asked.says("which what many")
     # A title that has the word "organism" does not answer "which organism?".

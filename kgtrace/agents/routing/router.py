@@ -14,7 +14,7 @@ from pydantic import JsonValue
 from kgtrace.agents.routing import of_cohort, of_graph, of_record, of_risk, of_typed, of_what_if
 from kgtrace.agents.routing.parts import Part, Reader, tags_in
 from kgtrace.agents.routing.question import GLUE, RISK_TOOLS, Question, Reading, call
-from kgtrace.agents.routing.sentences import clauses, joined, without_asides
+from kgtrace.agents.routing.sentences import clauses, joined, leans_back, without_asides
 from kgtrace.errors import InputError
 from kgtrace.evidence.answers import Outcome, UnclearError
 from kgtrace.evidence.sentences import capitalised, listing
@@ -50,7 +50,10 @@ _NAMED_BY = {"neighbors": "node", "paths": "target", "record": "search"}
 
 @dataclass(frozen=True)
 class Plan:
-    """Calls, or else a `reply`. `choices` are the replies to a question back. `reading` is for a plan with no call."""
+    """Calls, or else a `reply`. `choices` are the replies to a question back. `reading` is for a plan with no call.
+
+    `is_lost` says that the question was not understood, so that the next one cannot build on it.
+    """
 
     calls: tuple[Call, ...] = ()
     outcome: Outcome = "answered"
@@ -58,6 +61,7 @@ class Plan:
     choices: dict[str, "Plan"] = field(default_factory=dict)
     reading: str = ""
     notices: tuple[str, ...] = ()
+    is_lost: bool = False
 
 
 def asking(unclear: UnclearError, calls: Sequence[Call]) -> Plan:
@@ -165,6 +169,9 @@ class Router:
         elif plan.choices and not any(choice.calls for choice in plan.choices.values()):
             known = self._read([part for part in parts if part.tag != "unknown"], state, last)
             plan = replace(plan, choices=_offer(known.calls, state) | plan.choices)
+        if pending and pending.is_lost and plan.calls and leans_back(parts, state, last):
+            reply = "That may build on your last question, which I did not understand. Ask it in full, or choose this."
+            plan = Plan(outcome="asked", reply=reply, choices=_offer(plan.calls, state), is_lost=True)
         plan = replace(
             plan, choices={k: replace(p, calls=(*opening, *p.calls)) if p.calls else p for k, p in plan.choices.items()}
         )
@@ -249,6 +256,7 @@ class Router:
             outcome="asked",
             reply=f"{reply} You can put it another way, or choose one of these.",
             choices=_offer(calls, state) | offers,
+            is_lost=True,
         )
 
     def _asking_which(self, unclear: UnclearError, reading: Reading, asked: Question) -> Plan:

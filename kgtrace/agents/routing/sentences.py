@@ -1,14 +1,15 @@
 """What a message holds besides its question: asides, and further questions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from kgtrace.agents.routing.parts import Part, tags_in
-from kgtrace.agents.routing.question import GLUE
+from kgtrace.agents.routing.question import GLUE, Question
 from kgtrace.linking.everyday_names import SAME
 from kgtrace.linking.titles import affirmed
 from kgtrace.linking.words import stems
+from kgtrace.llm.interface import Call
 from kgtrace.schema import Record
 from kgtrace.tools.chat_state import ChatState
 
@@ -79,3 +80,12 @@ def without_asides(parts: list[Part]) -> tuple[list[Part], list[Part]]:
         is_statement = first in _TELLING and clause[-1].text in ".!:," and not tags & _BINDING
         (asides if (is_idle and first not in _ASKING) or is_statement else rest).extend(clause)
     return (rest, asides) if any(part.tag not in GLUE for part in rest) else (parts, [])
+
+
+def leans_back(parts: list[Part], state: ChatState, last: Sequence[Call]) -> bool:
+    """As "and potassium", "just the women" and "what accounts for it?" do."""
+    asked = Question(parts, state, last)
+    first = next((part.text.split()[0] for part in parts if part.tag not in ("and", "comma", "stop")), "")
+    if (asked.goes_on or parts[0].tag == "only") and (first not in _ASKING or asked.has("same")):
+        return True
+    return asked.has("that those") and not asked.has("name test words term means quality model")

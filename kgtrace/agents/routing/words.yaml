@@ -46,7 +46,7 @@ driver: |-
 because: (is|comes) (from|just|simply|only)( her| his)?|attributable to|explained by|accounted for by|because of|due to|down to|comes? from (her|his|their)
 raises: rais(e|es|ing)|push(es|ing)?( it| that| this)? up|push(es|ing)?|increases|increasing (it|the|her|his)|driv(es?|ing)( it)? up|elevates
 lowers: |-
-  lowers|lowering|reduc(es|ing)|((speaks?|counts?|argues?|weighs?|evidence|points?|arguments?) )?against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
+  lowers|lower (it|that|this)|lowering|reduc(es|ing)|((speaks?|counts?|argues?|weighs?|evidence|points?|arguments?) )?against|protect(s|ive|ing)?|reassuring|in (her|his|their) favou?r|decreases|mitigat(es?|ing)|
   (pull|pulls|pulling|bring|brings|bringing|keep|keeps|keeping|push|pushes|pushing|drives?|driving)( it| that| this)? down|
   pull(s|ing)?|keeping|dragging|holding|pertinent negatives|less likely|counter ?(evidence|arguments?)|not( it| that)? higher|so low
 peers: |-
@@ -55,17 +55,17 @@ peers: |-
   (she|he|they) (rank|ranks|stand|stands|sit|sits)( in the cohort)?|stand out|the rest of the cohort|a lot|bad|worrying|concerning
 compare: compar(e|es|ed|ing|ison)|vs|versus|than|(the )?same as|relative to|side by side
 again: again|recur(s|rence|rent|ring)?|recoded|another|repeat|relapse
-new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(does|do) not (yet |already )?have yet|appeared|for the first time
+new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(does|do) ((she|he|they) )?not ((yet|already) have|have (yet|already))|appeared|for the first time
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|surer|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
   sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|how wide|learn(ed|t)?|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
-  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
+  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|best|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
 
 # Changes to the record
 if: |-
-  what if|counterfactually|if|suppose|supposing|imagine|assume|assuming|pretend|hypothetical(ly)?|scenario|let us say|say (she|he|they)|
+  what if|counterfactually|if|suppose|supposing|imagine|assume|assuming|pretend|hypothetical(ly)?|scenario|let us say|say (she|he|they|her|his)|
   re ?(do|run|calculate|compute|score)|simulate|try( it| that)? with|what happens|in case|do to|what would happen|in a world where|were to
 remove: |-
   without|remov(e|ed|es|ing)|(take|takes|took|taking|taken) (away|out|off)|drop(s|ping)?|dropped|minus|(leave|leaving|left) out|
@@ -107,7 +107,7 @@ trend: |-
 change: |-
   chang(e|ed|es|ing)|moved?|moves|moving|differ(s|ent|ence|ences)?|delta|diff|(gone|going|went|go|goes|come|came) (up|down)|up or down|
   risen|rose|rising|rise|fallen|fall|fell|falling|increas(e|ed|ing)|decreas(e|ed|ing)|improv(e|ed|ing)|worse(n|ned|ning)?|better|
-  progress(ed)?|stable|recover(ed)?|normali[sz]ed|lost|gained|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
+  ((come|came|go|gone|went) )?back (down |up )?to (normal|baseline)|progress(ed)?|stable|recover(ed)?|normali[sz]ed|lost|gained|shift(ed)?|jump(ed)?|budge|updates?|climb(ed|ing)?|up|down|higher|lower|reduce
 after_then: afterwards?|after (that|this)|since then|subsequently
 before_then: (before|prior to) (that|then)
 since_last: |-
@@ -179,7 +179,7 @@ where: where
 what_is: what (is|are)( an?)?
 
 # No reading takes these. They are listed because their words alone would pass.
-unread: done for
+unread: done for|(middle|other|next|previous) ones?|middle
 
 # What refers back
 that: that (procedure|drug|test|outcome|category)|that|this|it|its|(that|this) one|the same|ones?
@@ -196,7 +196,7 @@ at: at|to|is|was|were|be|by
 modal: would|will|could|may|might|next|future|ahead|upcoming|going forward|coming|down the line|soon|later on
 filler: |-
   for hand(off|over)|for (pre ?op |the )?(clinic|rounds)|original|huge chart|walk me through (her|his)|round|alongside|otherwise|or otherwise|
-  in brief|real|back to this patient|twice|like i an? \w+|
+  ((she|he) is )?new (patient )?to me|in brief|real|back to this patient|twice|like i an? \w+|
   that (she|he|you|we|i) (can|could) see|(confirm|verify|know|think|mean|say|sure|true|possible) that|is that right|would you|
   in plain (words|english|terms)|in simple terms|these days|as things stand|at the moment|along the way|by the way|out of (curiosity|interest)|
   give or take|or so|a (bit|little)|at the end of|while you( are)? at it|before i forget|fair enough|to be (honest|sure|clear)|i (gather|believe|hope|heard|wonder|suppose|thought|recall|remember)|
@@ -211,7 +211,7 @@ filler: |-
   look|looks|looking|know|want|like|need to|let|say|says|said|think|according|per|ok|okay|so|um|uh|well|right|now|just|really|actually|
   exactly|quick(ly)?|brief(ly)?|short|roughly|approximately|overall|altogether|whole|entire|full|complete|correct|yes|yeah|sorry|oh|hmm|wait|
   then|yet|at all|at any (point|time)|so far|to date|much|very|quite|particularly|especially|again please|things?|stuff|during|throughout|
-  within|among|amongst|across|out of|if any|whether|(check|see|know|wonder|wondering|tell me|ask|confirm) if|or not|or no|yes or no|here|(look|show|set|comes?|turns?) up|trace|point|entry|entries|far|shows|seem(s|ed)?|looked|saw|please note|fyi|remind|confirm|go|run|me through|through|in (a|one|two|a few) (lines?|sentences?|words)|
+  within|among|amongst|across|out of|if any|whether|(check|see|know|wonder|wondering|tell me|ask|confirm) if|or not|or no|yes or no|here|(look|show|set|comes?|turns?) up|trace|point|entry|entries|far|shows|seem(s|ed)?|looked|saw|please note|fyi|remind|confirm|go|run|me through|through|in (a|one|two|three|[1-5]|a few) (lines?|sentences?|words)|
   specifically|possible|possibly|available|info|information|details|question|ask|asking|wondering|curious|tho|though|anyway|btw|
   everything|more|rough|idea|real|realistic|fairly|particular|mostly|anywhere|somewhere|together|few|lot|i mean|try|review|read|call|wise|as far as|goes|in terms of|with regards? to|around|interested|mind|sense|picture|good|i guess|do you think|wanted|wants|comes? out|land|ends? up|turn out|work out|calculate|compute|provide|pull|bring me|get me|fetch|
   absolute|personal|own|actual|general|clinical|medical|make|makes|made|keep an eye|case|set|back|way|fine|sure thing

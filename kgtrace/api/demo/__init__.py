@@ -1,4 +1,4 @@
 """The demo: a synthetic cohort, and a short run over it with the atlas."""
 
-# The smallest model whose traces made sense.
-DEMO_MODEL = "hf/HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# The name, in the demo alone, of the student that ships with kgtrace.
+DEMO_MODEL = "student"
