@@ -121,11 +121,9 @@ def table(study: Study) -> None:
     answered = {trace.key for trace in few if trace.probability is not None}
     for arm, traces in {SMALL_TEACHER: few, "risk": ran["risk"], "student": ran["student"]}.items():
         # So few cases leave most targets without an onset, so they are pooled.
-        some = [trace for trace in traces if trace.key in answered]
-        pooled = roc_auc_score([trace.label for trace in some], [trace.best_probability for trace in some])
-        report(
-            f"  {arm}, on those {len(some)}", f"pooled AUROC {pooled:.2f}, {sum(bool(t.label) for t in some)} onsets"
-        )
+        some = predictions_of(trace for trace in traces if trace.key in answered)
+        pooled = roc_auc_score(some["label"], some["probability"])
+        report(f"  {arm}, on those {len(some)}", f"pooled AUROC {pooled:.2f}, {some['label'].sum()} onsets")
     for arm in STUDENTS:
         card = load_student(study.work / arm).card
         report(arm, f"{card.training_seconds / 60:.0f} minutes of training. {card.against_base}")

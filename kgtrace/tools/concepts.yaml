@@ -27,7 +27,7 @@ seizures: {names: [sz, seize, seized, seizure, seizure disorder, fits], icd9: 34
 fracture: {names: [fractures, fractured, fx, broken bone, broken bones], icd9: 80 81 82 7331 V1551 V1351, icd10: S02 S12 S22 S32 S42 S52 S62 S72 S82 S92 M80 M844 Z8781 Z8731}
 falls: {names: [a fall], icd9: E880 E881 E882 E883 E884 E885 E886 E888 V1588, icd10: W0 W10 W11 W12 W13 W14 W15 W16 W17 W18 W19 R296 Z9181}
 infection: {names: [infections], icd9: 00 01 02 03 04 05 06 07 08 09 10 11 12 13 320 421 48 567 590 5990 681 682 7300 7301 7302 7907 9959 9966 99731 9985, icd10: A B G00 I33 J09 J1 J95851 K65 L02 L03 M86 N10 N390 R7881 T814 T826 T827 U07}
-bleeding: {names: [bleed, bleeds, hemorrhage], icd9: 430 431 432 4590 4560 45620 5307 53021 5310 5314 5320 5324 53783 56202 56203 56212 56213 5693 56985 578 5997 7847 7863 852 853 9981 2851, icd10: I60 I61 I62 I8501 I8511 K226 K250 K254 K260 K264 K31811 K5521 K5731 K625 K661 K920 K921 K922 R04 R31 R58 S064 S065 S066 D62 D6832}
+bleeding: {names: [bleed, bled, bleeds, hemorrhage], icd9: 430 431 432 4590 4560 45620 5307 53021 5310 5314 5320 5324 53783 56202 56203 56212 56213 5693 56985 578 5997 7847 7863 852 853 9981 2851, icd10: I60 I61 I62 I8501 I8511 K226 K250 K254 K260 K264 K31811 K5521 K5731 K625 K661 K920 K921 K922 R04 R31 R58 S064 S065 S066 D62 D6832}
 diabetic ketoacidosis: {names: [dka, ketoacidosis], icd9: 2501 2491, icd10: E081 E091 E101 E111 E131}
 hyperosmolar hyperglycemic state: {names: [hhs, honk], icd9: 2502 2492, icd10: E080 E090 E110 E130}
 clostridioides difficile infection: {names: [c diff, cdiff, c difficile, cdi], icd9: 00845, icd10: A047}
@@ -82,6 +82,8 @@ biopsy: {names: [biopsies, biopsied], procedures: "biopsy|^(excision|extraction)
 lumbar puncture: {names: [lp, spinal tap], procedures: spinal tap|drainage of spinal canal}
 echocardiography: {names: [echo, echocardiogram], procedures: ultrasound of heart|ultrasonography of .*heart|echocardiogra}
 endoscopy: {names: [scoped, egd or colonoscopy], procedures: "endoscop(y|ic\\])|colonoscopy|duodenoscopy|sigmoidoscopy|opening endoscopic"}
+upper endoscopy: {names: [egd, ogd, gastroscopy], procedures: 'gastroduodenoscopy|gastroscopy|endoscopy of small intestine|inspection of upper intestinal|(esophagus|stomach|duodenum).*opening endoscopic'}
+cardiac procedures: {names: [cardiac procedure, cardiac surgery, heart surgery], procedures: 'coronary|cardiac|heart|(aortic|mitral|tricuspid|pulmonary) valve|pacemaker|defibrillator|pericardi'}
 colonoscopy: {procedures: colonoscopy|biopsy of large intestine|polypectomy of large|inspection of lower intestinal tract}
 chemotherapy: {names: [chemo], icd9: V5811 V8741 V662, icd10: Z5111 Z9221, procedures: chemotherap|antineoplastic, drugs: platin\b|rubicin|taxel|cyclophosphamide|cytarabine|gemcitabine|fluorouracil|vincristine|etoposide|capecitabine|bendamustine|azacitidine|decitabine}
 radiotherapy: {names: [radiation, radiation therapy, xrt], icd9: V153 V580, icd10: Z923 Z510, procedures: radiation|radiotherap|brachytherapy}

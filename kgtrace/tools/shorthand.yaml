@@ -56,5 +56,6 @@ drugs:
 # Codes of a built-in disease's group that do not establish the disease. Answers give their own titles.
 inexact:
   aortic-stenosis: 4241
+  atrial-fibrillation: 42732 I483 I484 I4892
   copd: 490 494 J40 J47
   prediabetes: 79029 R7309

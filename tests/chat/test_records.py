@@ -124,3 +124,10 @@ def test_dates_counts_and_values_are_the_tables_and_none_is_from_after_the_recor
 def test_an_illness_is_not_new_because_it_is_now_coded_in_icd10(real):
     every, new = (asked(real.converse("10020306"), f"{kind}diagnoses at visit 3").text for kind in ("", "new "))
     assert ("G47.33" in every, "G47.33" in new, "R57.0" in new) == (True, False, True)
+
+
+def test_the_last_one_is_the_last_of_the_visits_just_found(real):
+    conversation = real.converse("10014354")
+    asked(conversation, "which admissions had AKI coded in 2148?")
+    answer = asked(conversation, "what antibiotics did he get in the last one?")
+    assert answer.tool_calls[0].arguments["visits"] == [13]

@@ -70,10 +70,12 @@ def _aged(age: str, sex: str | None = None) -> tuple[int, str | None]:
 _READINGS: dict[str, dict[str, Callable[..., object]]] = {
     "period": {
         rf"(?:between|from) ({_DATE}) (?:and|to|until|through) ({_DATE})": _between,
-        rf"(?:between |from )?({_MONTH}) (?:to |and )?({_MONTH}) ({_YEAR})": (
+        rf"(?:between |from )?({_MONTH}) (?:to |and |through |until )?({_MONTH}) ({_YEAR})": (
             lambda first, last, year: _between(f"{first} {year}", f"{last} {year}")
         ),
-        rf"(?:since|from(?=.* onward)) ({_DATE})(?: onwards?)?": lambda day: {"since": span_of(day)[0]},
+        rf"(?:since|from(?=.* onward)) (?:the (?:start|beginning) of )?({_DATE})(?: onwards?)?": lambda day: {
+            "since": span_of(day)[0]
+        },
         rf"after ({_DATE})": lambda day: {"since": span_of(day)[1] + timedelta(1)},
         rf"(?:before|prior to) ({_DATE})": lambda day: {"until": span_of(day)[0] - timedelta(1)},
         rf"(?:until|up to|by) ({_DATE})": lambda day: {"until": span_of(day)[1]},

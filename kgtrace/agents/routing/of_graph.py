@@ -31,7 +31,7 @@ def define(asked: Question) -> list[Call] | None:
     is_contrast = (asked.says("difference") and asked.says("between")) or asked.says("causal causation")
     if not (asked.has("means") or is_bare or is_contrast) or not (terms := _terms(asked)):
         return None
-    asked.take("means that why when")
+    asked.take("means that why when only")
     asked.take("visit", asked.says("here"))
     asked.take("compare change before", asked.says("difference") or len(terms) > 1)
     return [call("define", term=term) for term in {glossary()[term]: term for term in terms}.values()]

@@ -33,7 +33,11 @@ def _shown(asked: Question, last: dict[str, Any], is_span: bool) -> str | None:
     if picked := [tag for tag in ("highest", "lowest", "first") if asked.take(tag)]:
         asked.take("trend")
         return picked[0]
-    if asked.take("trend change since_last worst") or asked.places("number"):
+    if (
+        asked.take("trend change since_last worst")
+        or asked.places("number")
+        or (asked.has("count") and asked.has("abnormal"))
+    ):
         return "series"
     if asked.has("abnormal") and (asked.says("been ever") or asked.has("when")):
         return "lowest" if asked.says("low") else "highest"
@@ -167,6 +171,8 @@ def entries(asked: Question) -> list[Call] | None:
         asked.take("that those", names)
     elif not _asks_whether(asked, bool(last)):
         return None
+    if asked.says("before") and asked.says("after") and asked.has("that"):
+        names = [*names, last["search"]] if "search" in last else []
     is_treatment = not all(map(asked.is_condition, names))
     if asked.says("for") and asked.says(_TAKING) and not is_treatment:
         return _drugs_for(asked, names)
@@ -191,6 +197,7 @@ def entries(asked: Question) -> list[Call] | None:
         period = _period_of(last)
     asked.take("when count first last visit not detail again diagnoses trend new")
     asked.take("only", period)
+    asked.take("where", asked.has("visit"))
     asked.take("those", asked.follows("record visits") or asked.says("both either each"))
     asked.take("drugs procedures", is_treatment)
     asked.take("other", asked.has("or"))
@@ -230,7 +237,7 @@ def listing(asked: Question) -> list[Call] | None:
         kinds = kinds or ["drugs"]
     elif asked.says("diagnose") or (asked.has("new") and asked.has("period") and not kinds):
         kinds = ["diagnoses"]
-    elif "kind" in last and asked.has("period then since_last"):
+    elif "kind" in last and asked.has("period then since_last one_of_those"):
         kinds = kinds or [last["kind"]]
     if asked.has("modal") or not (kinds or asked.says("record chart file history coded problem")):
         return None

@@ -63,6 +63,8 @@ _SPELLED = [
         r"(?<=[a-z] )ca\b(?<!last ca)(?<!her ca)(?<!his ca)(?! level)": "cancer",
         r"\b(ckd|hf|chf|heart failure|diabetes) (?=(systolic or|type 1 or|stage))": r"\1 , ",
         r"\b(?:bp|blood pressure)( was| were| is| of| at| to)? (\d{2,3})/(\d{2,3})\b": r"sbp \2 and dbp \3",
+        r"\bbroken? (?:her|his|a) hip\b": "had hip fracture",
+        r"^is (s?he) (?=type 1 or)": r"does \1 have diabetes , ",
         r"\btmax\b": "max temp",
         r"\bresp\b": "respiratory",
         r"\bhep(?:atitis)? ([abc]) (or|and) ([abc])\b": r"hepatitis \1 \2 hepatitis \3",
@@ -168,7 +170,8 @@ class Reader:
             return Part("citation", word, word.upper())
         # A number is a value or a count, unless it is written as an ICD-9 code that the cohort has.
         is_number = re.fullmatch(r"[\d.]+", word) and not (
-            re.search(r"\b(code|icd)", before) or ("icd9" in self._diseases.systems and re.match(r"\d{3}\.", word))
+            re.search(r"\b(codes?|icd\S*)\b(?! in)", before)
+            or ("icd9" in self._diseases.systems and re.match(r"\d{3}\.", word))
         )
         is_code = not (is_number or word in SAME or tests_named(word)) and self._diseases.code_in(word)
         return Part("name", word.upper(), "code") if is_code else None

@@ -158,6 +158,10 @@ class Question:
         if period.keys() & {"since", "until"} and self.says("admission stay visit hospitalization hospitalisation"):
             visits = During(**period).among(state.calendar)
             return {"visits": [visits[0].number]} if len(visits) == 1 else period
+        if not period and (picked := self.take("one_of_those")):
+            if not (state.visits and self.follows("record visits")):
+                raise UnclearError('Which visit do you mean? Ask with its number or its date, as in "at visit 2".', "")
+            return {"visits": [state.visits[0 if picked[0].text.endswith(("first one", "earliest one")) else -1]]}
         is_step_back = [self.parts[at].text for at in self.places("since_last")] == ["the one before"]
         if (
             not period

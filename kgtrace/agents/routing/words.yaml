@@ -50,7 +50,7 @@ lowers: |-
   (pull|pulls|pulling|bring|brings|bringing|keep|keeps|keeping|push|pushes|pushing|drives?|driving)( it| that| this)? down|
   pull(s|ing)?|keeping|dragging|holding|pertinent negatives|less likely|counter ?(evidence|arguments?)|not( it| that)? higher|so low
 peers: |-
-  percentile|decile|(against )?(her |his |their )?peers|others|like (people|patients)|similar (patients|people)|(for|of) (her|his|their) age|typical|outlier|
+  percentile|decile|average|(against )?(her |his |their )?peers|others|like (people|patients)|similar (patients|people)|(for|of) (her|his|their) age|typical|outlier|
   (above|below|than|to|with) (the )?(average|usual|typical|population|cohort|rest)|than the average( patient)?|average patient|someone in this cohort|(people|patients|women|men) (like (her|him)|(her|his) age)|
   (she|he|they) (rank|ranks|stand|stands|sit|sits)( in the cohort)?|stand out|the rest of the cohort|a lot|bad|worrying|concerning
 compare: compar(e|es|ed|ing|ison)|vs|versus|than|(the )?same as|relative to|side by side
@@ -59,7 +59,7 @@ new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(d
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|surer|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
   sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|how wide|learn(ed|t)?|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
-  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|best|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
+  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(best|worst) at predicting|best|discriminates?|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
 
@@ -88,17 +88,18 @@ highest: |-
   strongest|riskiest|headline|important|highest to lowest|descending( order)?|high risk|higher risk
 lowest: how low did|slowest|lowest|least|smallest|min|minimum|nadir|bottom|trough|low risk|safest
 worst: worst
-rank: rank(s|ed|ing)?|sort(ed)?|order(ed)?|stratify|shortlist|in order
+rank: rank(s|ed|ing)?|sort(ed)?|order|ordered by|stratify|shortlist|in order
 first: first|initial(ly)?|earliest|originally|onset|on (admission|arrival|presentation)|when (she|he) came in|admission value
 last: last|latest|most recent(ly)?|recent(ly)?|current(ly)?|newest|at present|today|right now|still|active
 when: |-
-  when|dates?|since when|how long (has|have|ago)|what (date|year|day)|which (date|year|day)|how far back|start(ed)?|began|time
+  when|(came|was) first|before or after|dates?|since when|how long (has|have|ago)|what (date|year|day)|which (date|year|day)|how far back|start(ed)?|began|time
 then: |-
   (that|the same|same|said) (long |same )?(admission|admit|stay|visit|hospitali[sz]ation|encounter|time|episode)|while (she|he) was (there|in)|at the time|back then|
   during that( one)?|around then|at that point
+one_of_those: (in|during|at|on) the (last|latest|most recent|first|earliest) one
 that_year: (that|the same|same) year
 same_period: (that|the same|same) (period|window|interval)
-that_day: (that|the same|same) (day|date)
+that_day: (that|that same|the same|same) (day|date)
 trend: |-
   trend(s|ed|ing)?|over time|trajectory|time ?(line|course)|course|evolution|evolved|plot|graph (it|that)|(gone )?over the years|progression|been doing|been running|as the admissions go by|serial|
   ((in|over|across) )?((both|all|her|his|the) (two|three|four|five)|both) (admissions|visits|stays)|
@@ -196,7 +197,7 @@ at: at|to|is|was|were|be|by
 modal: would|will|could|may|might|next|future|ahead|upcoming|going forward|coming|down the line|soon|later on
 filler: |-
   for hand(off|over)|for (pre ?op |the )?(clinic|rounds)|original|huge chart|walk me through (her|his)|round|alongside|otherwise|or otherwise|
-  ((she|he) is )?new (patient )?to me|in brief|real|back to this patient|twice|like i an? \w+|
+  sent home|in between|showed up|i (am )?not an? \w+|((she|he) is )?new (patient )?to me|in brief|real|back to this patient|twice|like i an? \w+|
   that (she|he|you|we|i) (can|could) see|(confirm|verify|know|think|mean|say|sure|true|possible) that|is that right|would you|
   in plain (words|english|terms)|in simple terms|these days|as things stand|at the moment|along the way|by the way|out of (curiosity|interest)|
   give or take|or so|a (bit|little)|at the end of|while you( are)? at it|before i forget|fair enough|to be (honest|sure|clear)|i (gather|believe|hope|heard|wonder|suppose|thought|recall|remember)|
