@@ -28,6 +28,11 @@ pytest_plugins = [
 ]
 
 
+def pytest_collection_modifyitems(items):
+    """The slow folders go first, so that no worker is left with a long file at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("training", "docs", "evals", "llm"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

@@ -21,7 +21,13 @@ from kgtrace.runs.display import authorship, render_summary, render_trace
 from kgtrace.schema import Trace
 
 TARGETS = ("heart-failure", "coronary-atherosclerosis", "pneumonia")
-STUDENT_TARGETS = ("coronary-disease", "type-2-diabetes", "copd")
+# Onsets are rare, so they are drawn more often.
+STUDENT_CASES = {
+    "targets": ("coronary-disease", "type-2-diabetes", "copd"),
+    "train_size": 100,
+    "oversample": 0.6,
+    "limit": 8,
+}
 VISITS = 5
 SHOWN = 5
 _INTRODUCTION = """kgtrace demo. A research tool, not a medical device.
@@ -43,7 +49,7 @@ def run_demo(out: Path | None, model: str, show: Callable[..., None], **options:
     if model == DEMO_MODEL:
         require_module("torch")
         show(Text(_OF_STUDENT))
-        model, options["targets"] = f"hf/{demo_student()}", STUDENT_TARGETS
+        model, options = f"hf/{demo_student()}", STUDENT_CASES | options
     shown: list[Trace] = []
 
     def show_some(finished: Trace) -> None:

@@ -139,7 +139,7 @@ def test_every_term_of_the_glossary_can_be_asked_for(talk):
         assert entry in asked(talk, f"what does {term} mean?").text, term
 
 
-@pytest.mark.parametrize("follow_up", ["and gout", "just the women", "what accounts for it?"])
+@pytest.mark.parametrize("follow_up", ["and gout", "just the women", "what accounts for it?", "redo both without COPD"])
 def test_nothing_is_built_on_a_question_that_was_not_understood(talk, follow_up):
     answer = asked(talk, "risk of pneumonia", "where was the zorblat?", follow_up)
     assert (answer.outcome, answer.tool_calls) == ("asked", ())

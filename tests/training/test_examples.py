@@ -12,10 +12,12 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 import kgtrace
+from kgtrace.agents.student.case_prompt import renumbered, reordered
 from kgtrace.agents.student.reader import Reader
 from kgtrace.agents.student.reply import misreadings, read_reply, write_reply
-from kgtrace.agents.student.view import View, identity
+from kgtrace.agents.student.view import View
 from kgtrace.cohort.cases import sample_visits
+from kgtrace.evidence.ledger import identity
 from kgtrace.schema import Step
 from kgtrace.settings import Sampling
 from kgtrace.training.base import find_base
@@ -264,3 +266,12 @@ def test_a_teacher_that_was_fitted_on_the_test_patients_is_refused(synthetic, st
     kgtrace.trace(synthetic, starter, "none", "run", risk=risk_folder, split_seed=1, limit=40)
     with pytest.raises(kgtrace.KgtraceError, match="fitted on this run's test patients"):
         kgtrace.distill("run", "student", base="./missing")
+
+
+def test_a_redraft_sees_the_same_evidence_in_another_order_and_cites_it_by_the_first_ids(teaching):
+    view = max((view_of(teaching, trace, "prose") for trace in teaching.training), key=lambda view: len(view.opening))
+    other = reordered(view, 1)
+    assert other.prompt(True) != view.prompt(True)
+    steps = [Step(cites=(cite,), direction="raises", text="So.", author="model") for cite in other.evidence.by_id()]
+    for before, after in zip(steps, renumbered(steps, other, view), strict=True):
+        assert identity(other.evidence.by_id()[before.cites[0]]) == identity(view.evidence.by_id()[after.cites[0]])

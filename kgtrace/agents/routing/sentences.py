@@ -88,4 +88,6 @@ def leans_back(parts: list[Part], state: ChatState, last: Sequence[Call]) -> boo
     first = next((part.text.split()[0] for part in parts if part.tag not in ("and", "comma", "stop")), "")
     if (asked.goes_on or parts[0].tag == "only") and (first not in _ASKING or asked.has("same")):
         return True
+    if any(part.text in ("both", "them") and asked.beside(at, 1) != "name" for at, part in enumerate(parts)):
+        return True
     return asked.has("that those") and not asked.has("name test words term means quality model")

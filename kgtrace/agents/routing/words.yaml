@@ -32,7 +32,7 @@ at_risk_of: |-
   (worry|worried|concerned|watch|look) (out )?(about|for)|on the lookout for
 risk: |-
   risk( (score|estimate|figure|number|level|prediction))?|at risk|chances?|odds|probability|likelihood|likely|probable|unlikely|
-  prediction|predicted|predicts?|estimated?|(increased|elevated|raised) risk|possibility|prone|susceptible|liable|go on to (get|develop)|(worried|concerned) (should|do) (i|we)( need to)? be|expect|forecast|percent|percentage|scores?|figure|the number|that number|a number|
+  likelier|prediction|predicted|predicts?|estimated?|(increased|elevated|raised) risk|possibility|prone|susceptible|liable|go on to (get|develop)|(worried|concerned) (should|do) (i|we)( need to)? be|expect|forecast|percent|percentage|scores?|figure|the number|that number|a number|
   (will|could|might|going to|gonna)( (she|he|they|the patient|this patient))? (get|develop|have|end up with|be coded with|be diagnosed with)|
   (heading|headed) (for|toward|towards)|flagged|danger|quantify|put a number on|ends? up with|come back with|see coming|on the horizon|model output|on the cards|should (i|we) (be (most )?worried|worry|be concerned|watch)|comes? down with|go into|happen again
 risks: risks|estimates|red flags|predictions|probabilities|risk (profile|assessment|overview|summary|list)|concerns|worries|dangers|threats|likeliest|outlook
@@ -59,7 +59,7 @@ new: new( onset)?|newly|incident|(not|never) (yet|already) (have|had|has|got)|(d
 quality: |-
   accura(te|cy)|perform(s|ance)?|how (good|well)|any good|reliab(le|ility)|surer|validat(ed|ion)|valid|(should (i|we) )?trust(worthy|ed)?|
   sure|certain(ty)?|uncertain(ty)?|confiden(t|ce)|margin of error|uncertainty range|how wide|learn(ed|t)?|error bars?|trained( on)?|training( data| set)?|fitted( on)?|
-  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(best|worst) at predicting|best|discriminates?|(can|do) you predict|does (it|the model) (predict|cover)|targets|solid|robust|
+  faith should i put|faith|evaluated( on)?|tested on|poorest|(can|should|do) (i|we) believe|rely on|predicts? (best|worst)|(best|worst) at predicting|best|discriminates?|(can|do) you (predict|give (a |me a )?risks? for)|does (it|the model) (predict|cover)|targets|solid|robust|
   (how many )?(events|cases) (was|were|did)
 model: (the |this |your )?(risk )?models?|algorithm|data
 

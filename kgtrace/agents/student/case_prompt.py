@@ -64,9 +64,9 @@ class StudentPrompt(CasePrompt):
             raise CallError(f"the least evidence does not fit the student's {self.student.card.max_length} tokens")
         verdict, like = decision.is_yes(raw), decision.line.reference(self.record) if decision.line else None
         is_high = decision.chance(raw) > like if self.style == "prose" and like is not None else verdict
-        view = _reordered(self.view, attempt) if attempt else self.view
+        view = reordered(self.view, attempt) if attempt else self.view
         said = await model.say(self.student.reader.prompt(view, is_high), max_tokens=REPLY_TOKENS[self.style])
-        steps = _renumbered(read_reply(view, said.text), view, self.view)
+        steps = renumbered(read_reply(view, said.text), view, self.view)
         text = (
             f"The student's {'calibrated risk' if decision.line else 'probability'} is {percent(decision.chance(raw))}."
         )
@@ -75,7 +75,7 @@ class StudentPrompt(CasePrompt):
         return Draft((*steps, closing_step(text, self.evidence, steps, verdict, usually)), verdict)
 
 
-def _reordered(view: View, seed: int) -> View:
+def reordered(view: View, seed: int) -> View:
     """A student has not learnt to read a correction. It writes another draft if its evidence comes in another order."""
     draw = random.Random(seed).sample
     return replace(
@@ -83,7 +83,7 @@ def _reordered(view: View, seed: int) -> View:
     )
 
 
-def _renumbered(steps: Sequence[Step], read: View, shown: View) -> tuple[Step, ...]:
+def renumbered(steps: Sequence[Step], read: View, shown: View) -> tuple[Step, ...]:
     own = {identity(item): cite for cite, item in shown.evidence.by_id().items()}
     ids = {cite: own[identity(item)] for cite, item in read.evidence.by_id().items()}
     return tuple(step.model_copy(update={"cites": tuple(ids.get(c, c) for c in step.cites)}) for step in steps)
