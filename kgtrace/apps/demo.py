@@ -37,6 +37,7 @@ The graph is the atlas that ships with kgtrace. Some of its effects are measured
 each step says, and no clinician has reviewed them.
 """
 _OF_STUDENT = """The model is a student of 135M parameters, which learnt from a large model's traces of MEPS.
+Its sentences are checked against what they cite. Its general remarks are not, and are often clumsy or wrong.
 Its base is a 270 MB download, once. --model none needs no download.
 """
 
