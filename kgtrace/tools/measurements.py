@@ -22,6 +22,8 @@ from kgtrace.tools.tool import Limit, Result, Words, tool
 Shown = Literal["latest", "first", "highest", "lowest", "series"]
 Row = dict[str, Any]
 _ABNORMAL_SHOWN = 25
+# The LOINC code of oxygen saturation in blood of any kind.
+_OF_ANY_BLOOD = "20564-1"
 
 
 class MeasurementsArguments(During):
@@ -52,7 +54,10 @@ async def measurements(state: ChatState, asked: MeasurementsArguments) -> Result
         # A source may have a test of this very name under a code that kgtrace does not list.
         spelt = {name.lower(): name for name in series}
         names = [name if name in series else spelt.get(name.lower(), name) for name in names]
-        lines += [line for name in names if name in series for line in _of_test(state, name, series[name], asked)]
+        for name in (name for name in names if name in series):
+            lines += _of_test(state, name, series[name], asked)
+            if any(row["code"].startswith(_OF_ANY_BLOOD) for row in series[name]):
+                lines.append(Line(text="These are of blood gases, which may be venous, and are no pulse oximetry."))
         if lacking := [in_sentence(name) for name in names or [words] if name not in series]:
             lines.append(Line(text=f"I find no value of {listing(lacking, 'or')}{period or ' in the record'}."))
     last = state.calendar[-1].end

@@ -90,6 +90,7 @@ def test_the_cohorts_filters_count_as_the_tables_do(real, folder):
         ("10012853", "any DVT?", ["I82.622", "1 of 6 visits"]),
         ("10002428", "does she have COPD?", ["by its code group alone", "494.0"]),
         ("10002428", "how many patients have COPD?", ["Without them it is 14"]),
+        ("10020306", "last oxygen saturation?", ["37", "may be venous"]),
         ("10004235", "one-liner on this pt", ["gallbladder"]),
     ],
 )
