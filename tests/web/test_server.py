@@ -106,4 +106,4 @@ def test_every_suggested_question_is_answered(client):
     path = f"/api/conversations/{client.post('/api/conversations').json()['id']}"
     for question in QUESTIONS:
         answer = client.post(path, json={"question": question.format("pneumonia"), "patient": "synthetic-081"}).json()
-        assert answer["outcome"] == "answered", answer["text"]
+        assert answer["outcome"] == "answered", (question, answer["text"])

@@ -73,7 +73,8 @@ def _filters(asked: Question, earlier: dict[str, Any]) -> dict[str, Any]:
 
 def _is_one(asked: Question) -> tuple[bool, dict[str, Any]]:
     """Whether it is of the cohort, and the arguments that it builds on."""
-    goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "count", "lowest")
+    goes_on = asked.has("those they only ages") or asked.goes_on or asked.parts[0].tag in ("remove", "lowest")
+    goes_on |= asked.parts[0].tag == "count" and not asked.says("patients people")
     goes_on |= asked.says("remaining ones") or (asked.says("any") and asked.has("above below age_range"))
     is_whole = asked.says("cohort dataset database") and not asked.has("those they")
     refers = asked.follows(_TOOLS) and goes_on and not (asked.has("she") or is_whole)
