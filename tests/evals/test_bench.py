@@ -116,3 +116,12 @@ def test_all_of_it_is_private_and_an_edited_report_is_kept(bench):
 def test_a_remote_model_is_refused_before_any_work(synthetic_file, starter_file):
     result = run("bench", synthetic_file, "--graph", starter_file, "--out", "out", "--student", "400=openai/gpt")
     assert ("--allow-remote" in result.err, Path("out").exists()) == (True, False)
+
+
+def test_its_workers_write_where_a_relative_folder_is_now_and_not_where_they_started(synthetic_file, monkeypatch):
+    for folder in map(Path.absolute, (Path("first"), Path("second"))):
+        folder.mkdir()
+        with monkeypatch.context() as moved:
+            moved.chdir(folder)
+            result = run("bench", synthetic_file, "--targets", "pneumonia", "--sizes", 30, "--seeds", 1, "--out", "out")
+        assert result.code == 0, result.err

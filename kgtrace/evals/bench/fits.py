@@ -49,7 +49,7 @@ _CACHE_FORMAT = "3"
 
 @dataclass(frozen=True)
 class Fits:
-    """`sizes` are those that the cohort has pairs for."""
+    """`sizes` are those that the cohort has pairs for. `out` is absolute, since workers keep their first folder."""
 
     cohort: Cohort
     targets: Sequence[Target]

@@ -115,7 +115,7 @@ def run_bench(
     info = _info(cohort, graph, targets, settings, sources)
     with BENCH_LAYOUT.opened(out) as held:
         begin_run(out, info)
-        fits = Fits(cohort, targets, context, settings, sizes, test, out)
+        fits = Fits(cohort, targets, context, settings, sizes, test, out.absolute())
         arms = {arm: [predicted] for arm, predicted in rules(test.records, targets, history).items()} | fits.run()
 
         def traced(model: str, folder: str, visits: int, **options: Any) -> list[Trace]:
